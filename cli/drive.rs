@@ -6,7 +6,7 @@ use crate::{Settings, output, source, watch};
 use ease_run::Run;
 use ease_run::drive::{answer, read_line};
 use ease_run::files::{Outputs, Watch, signals};
-use ease_studio::Link;
+use ease_studio::{Closing, Link};
 use std::io;
 use std::path::PathBuf;
 
@@ -59,6 +59,9 @@ impl Drive {
                 break Err(stop);
             }
         };
+        if Link::is_watched(&run) {
+            output::remark("the host has gone; the studio stays open until you close its page\n");
+        }
         // However the host went away, the recording is good.
         run.stop()?;
         ending
@@ -72,7 +75,8 @@ impl Drive {
         let (record, messages) = (self.record.as_deref(), self.messages.as_deref());
         Outputs { record, messages, ..Outputs::default() }.attach(&mut run, None)?;
         if self.studio {
-            let address = Link::attach(&mut run, Some(&self.file), self.address.port)?;
+            let address =
+                Link::attach(&mut run, Some(&self.file), self.address.port, Closing::WithLastPage)?;
             // Standard output belongs to the host.
             output::remark(&format!("{address}\n"));
             self.address.open(&address);

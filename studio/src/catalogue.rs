@@ -32,7 +32,7 @@ pub fn diagnostics(checked: &Checked) -> Vec<Diagnostic> {
             (at.line, before.take(at.column as usize - 1).map(char::len_utf16).sum::<usize>())
         };
         Diagnostic {
-            file,
+            file: crate::sources::name(checked, file),
             from: place(span.start),
             to: place(span.end),
             severity: if found.is_error() { Severity::Error } else { Severity::Warning },

@@ -1,24 +1,26 @@
 //! Adds to an explanation what the page needs beyond it.
 
-use crate::protocol::{Agent, Cell, Factory, Formula, Inspection, Place, Transition};
-use ease_core::{AgentView, CellView, Explanation, Program, Reading, target_name};
-use ease_ir::Span;
+use crate::protocol::{Agent, Cell, Factory, Inspection, Transition};
+use crate::sources::formula;
+use ease_core::{AgentView, CellView, Explanation, Program, Reading, Workings, target_name};
 use ease_run::Borders;
-use ease_syntax::LineIndex;
+use ease_syntax::tree::MemberKind;
 use std::mem::take;
 
-/// `files` has the page's number for each of the program's files.
-pub fn inspect(
-    program: &Program,
-    files: &[u32],
-    explanation: Explanation,
-    sensors: Borders,
-) -> Inspection {
-    let sources = program.checked().sources();
-    let lines = (0..sources.len() as u32).map(|file| LineIndex::new(sources.text(file)));
-    let inspector = Inspector { program, files, lines: lines.collect() };
-    let Explanation { tick, agents, body, model, factories, why_not, paths, surfaces, .. } =
-        explanation;
+pub fn inspect(program: &Program, explanation: Explanation, sensors: Borders) -> Inspection {
+    let inspector = Inspector { program };
+    let Explanation {
+        tick,
+        agents,
+        body,
+        model,
+        factories,
+        why_not,
+        paths,
+        surfaces,
+        entities,
+        ..
+    } = explanation;
     let factories =
         factories.into_iter().map(|mut view| Factory { chart: view.chart.take(), view });
     Inspection {
@@ -31,26 +33,32 @@ pub fn inspect(
         paths,
         surfaces,
         sensors,
+        entities,
     }
 }
 
 struct Inspector<'a> {
     program: &'a Program,
-    files: &'a [u32],
-    lines: Vec<LineIndex<'a>>,
 }
 
 impl Inspector<'_> {
-    fn place(&self, Span { file, start, .. }: Span) -> Place {
-        let file = file as usize;
-        Place { file: self.files[file], line: self.lines[file].line_column(start).line }
+    /// The formula after an agent's own `priority =`.
+    fn intrinsic_priority(&self, agent: &ease_ir::Agent) -> Option<ease_ir::Span> {
+        let mut definitions =
+            self.program.checked().declarations(agent.span.file).filter_map(|it| it.definition());
+        let members = &definitions.find(|it| it.name.text == agent.name)?.members;
+        let span = members.iter().find_map(|member| match &member.kind {
+            MemberKind::Priority(value) => Some(value.span),
+            _ => None,
+        })?;
+        Some(ease_ir::Span { file: span.file.0, start: span.start, end: span.end })
     }
 
     fn cells(&self, views: Vec<CellView>) -> Vec<Cell> {
-        let formula = |span| Formula { place: self.place(span), text: self.program.quote(span) };
+        let formula = |span| formula(self.program, span);
         let cells = views.into_iter().map(|mut view| {
-            let Reading { numbers, unit } = take(&mut view.reading);
-            Cell { numbers, unit, source: view.formula.map(formula), view }
+            let Reading { numbers, .. } = take(&mut view.reading);
+            Cell { has_numbers: !numbers.is_empty(), source: view.formula.map(formula), view }
         });
         cells.collect()
     }
@@ -66,9 +74,19 @@ impl Inspector<'_> {
                 [it.item.condition].into_iter().chain(it.item.held_for).map(quote),
             )
             .join(" for "),
-            place: self.place(it.item.span),
+            place: formula(self.program, it.item.span).place,
         });
+        let Workings { is_suspended_by_command, commanded_priority, contract_priority, clauses } =
+            view.workings;
         Agent {
+            exact_path: view.exact_path.unwrap_or_else(|| view.path.clone()),
+            is_suspended_by_command,
+            commanded_priority,
+            contract_priority: contract_priority.map(|span| formula(self.program, span)),
+            intrinsic_priority: self
+                .intrinsic_priority(definition)
+                .map(|span| formula(self.program, span)),
+            clauses: self.cells(clauses),
             path: view.path,
             depth: view.depth,
             agent: view.agent,
@@ -92,7 +110,7 @@ impl Inspector<'_> {
             exit: view.exit,
             holds: view.holds,
             round: view.round,
-            place: self.place(definition.span),
+            place: formula(self.program, definition.span).place,
             states: definition.states.iter().map(|state| state.name.clone()).collect(),
             transitions: transitions.collect(),
         }

@@ -4,22 +4,29 @@
 //! say is set out in `protocol.rs`.
 
 mod catalogue;
+mod changes;
+mod changing;
+mod drafts;
+mod host;
 mod inspection;
 mod link;
 mod playback;
 mod program_files;
 mod protocol;
 mod requests;
+mod results;
 mod runner;
 mod server;
+mod sources;
 mod tunables;
 #[cfg(feature = "typescript")]
 mod typescript;
 
-pub use link::Link;
+pub use link::{Closing, Link};
 #[cfg(feature = "typescript")]
 pub use typescript::generated_files;
 
+use changes::Changes;
 use ease_run::past::Timeline;
 use ease_run::recording::Player;
 use ease_run::{Error, Run};
@@ -49,11 +56,13 @@ impl Studio {
 
     /// `player` has only been opened.
     pub fn of_recording(player: Player) -> Result<Self, Error> {
-        let notice = player.suspect();
+        let cut = (!player.is_whole())
+            .then(|| "it was cut short, so it ends at its last whole tick".to_owned());
+        let flaws = cut.into_iter().chain(player.suspect()).collect();
         let timeline = player.into_timeline()?;
-        let files = ProgramFiles::recorded(timeline.latest_program());
+        let files = ProgramFiles::recorded(&Changes::of(&timeline).in_force(u64::MAX).0);
         let mut runner = Runner::new(Origin::Recording, timeline, files);
-        runner.notice = notice;
+        runner.flaws = flaws;
         Ok(Self::new(runner))
     }
 

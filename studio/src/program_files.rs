@@ -1,12 +1,13 @@
-//! The program's files. The page names one only by its number, so it can reach no other.
+//! The program's files on the disk. The page names one of them, and can reach no other.
 
-use crate::protocol::{SourceFile, Tunable};
-use crate::tunables::{Literal, literals};
-use ease_check::{Checked, Finder, Project};
+use crate::drafts::Drafts;
+use crate::protocol::SourceFile;
+use crate::{sources, tunables};
+use ease_check::{Checked, Project};
 use ease_core::{LocalDisk, Program, read_text};
+use ease_run::Error;
 use ease_run::files::{self, Watch};
-use ease_run::{Error, Tuning};
-use ease_syntax::{Span, edit};
+use ease_syntax::edit;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,36 +19,34 @@ pub struct ProgramFiles {
     latest: Program,
     /// The files as they are, if they have errors.
     broken: Option<Arc<Checked>>,
-    /// Whether the root file was unreadable when it was last looked for.
-    is_missing: bool,
+    /// Why the files are not [`Self::latest`].
+    pub problem: Option<String>,
+    pub drafts: Drafts,
 }
 
-/// The numbers of the files in the language.
-fn source_files(checked: &Checked) -> impl Iterator<Item = u32> {
-    (0..checked.sources().len() as u32).filter(|&file| !checked.sources().is_excerpt(file))
-}
-
-/// The numbers of those that are not of `std`.
-fn own_files(checked: &Checked) -> impl Iterator<Item = u32> {
-    source_files(checked).filter(|&file| checked.module_path(file).split('.').next() != Some("std"))
-}
-
-/// Checks a program again, with another text for its root file and with other files.
-fn check_again(checked: &Checked, root_text: &str, finder: &mut dyn Finder) -> Checked {
-    let name = checked.sources().name(0);
-    ease_check::check_found(checked.std(), checked.limits(), name, root_text, finder)
+fn is_read_only(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| it.permissions().readonly())
 }
 
 impl ProgramFiles {
     pub fn on_disk(root: &Path, program: &Program) -> Result<Self, Error> {
-        Ok(Self {
-            disk: Some((root.to_owned(), Watch::start(root, program)?)),
-            ..Self::recorded(program)
-        })
+        let disk = Some((root.to_owned(), Watch::start(root, program)?));
+        Ok(Self { disk, drafts: Drafts::of(root), ..Self::recorded(program) })
     }
 
     pub fn recorded(program: &Program) -> Self {
-        Self { disk: None, latest: program.clone(), broken: None, is_missing: false }
+        Self {
+            disk: None,
+            latest: program.clone(),
+            broken: None,
+            problem: None,
+            drafts: Drafts::default(),
+        }
+    }
+
+    pub fn root(&self) -> Result<&Path, Error> {
+        let root = self.disk.as_ref().map(|it| &*it.0);
+        root.ok_or_else(|| Error::refused("this program has no files that could be saved"))
     }
 
     pub fn latest(&self) -> &Program {
@@ -58,161 +57,111 @@ impl ProgramFiles {
         self.broken.as_deref().unwrap_or(self.latest.checked())
     }
 
-    fn is_writable(&self, file: u32) -> bool {
-        self.disk.is_some() && own_files(self.saved()).any(|own| own == file)
+    /// A file that a mistyped `use` has cut off, or that has a draft, still counts as the program's.
+    pub fn path_of(&self, name: &str) -> Result<PathBuf, Error> {
+        let is_in = |checked| sources::own_called(checked, name).is_some();
+        match is_in(self.saved())
+            || is_in(self.latest.checked())
+            || self.drafts.all.contains_key(name)
+        {
+            true => Ok(self.root()?.with_file_name(name)),
+            false => Err(Error::refused("that is not one of the program's own files")),
+        }
     }
 
     pub fn all(&self) -> Vec<SourceFile> {
-        let (saved, sources) = (self.saved(), self.saved().sources());
-        let folder = Path::new(sources.name(0)).parent().unwrap_or(Path::new(""));
-        let files = source_files(saved).map(|file| {
-            let name = Path::new(sources.name(file));
-            let name = name.strip_prefix(folder).unwrap_or(name).to_string_lossy();
-            SourceFile {
-                name: name.into_owned(),
-                text: sources.text(file).to_owned(),
-                writable: self.is_writable(file),
-            }
-        });
-        files.collect()
-    }
-
-    /// The number that the page knows a module by.
-    fn number_of(&self, module: &str) -> u32 {
-        (0..self.saved().sources().len() as u32)
-            .find(|&file| self.saved().module_path(file) == module)
-            .unwrap_or(0)
-    }
-
-    /// The number that the page knows each of a program's files by.
-    pub fn numbers_of(&self, program: &Program) -> Vec<u32> {
-        let checked = program.checked();
-        let files = (0..checked.sources().len() as u32)
-            .map(|file| self.number_of(checked.module_path(file)));
-        files.collect()
-    }
-
-    fn all_literals(&self) -> impl Iterator<Item = (String, Literal)> {
-        let checked = self.latest.checked();
-        own_files(checked).flat_map(move |file| {
-            literals(checked, file)
-                .into_iter()
-                .map(move |it| (checked.module_path(file).to_owned(), it))
-        })
-    }
-
-    pub fn literal(&self, key: &str) -> Result<(String, Literal), Error> {
-        self.all_literals()
-            .find(|it| it.1.key == key)
-            .ok_or_else(|| Error::refused("the source no longer has that number"))
-    }
-
-    /// Those that the run's `call` sets are left out, since a slider could not move them.
-    pub fn tunables(&self, tuning: &Tuning, call: &str) -> Vec<Tunable> {
-        let (_, settings) = self.latest.checked().split_call(call).unwrap_or_default();
-        let set =
-            Vec::from_iter(settings.iter().flat_map(|it| &it.tunable.written).map(|it| it.span));
-        let is_set = |literal: Span| {
-            set.iter()
-                .any(|it| it.file == literal.file && it.range().contains(&literal.range().start))
+        let file = |name: String, text: String, is_used| SourceFile {
+            writable: self.path_of(&name).is_ok_and(|it| !is_read_only(&it)),
+            draft: self.drafts.all.get(&name).cloned(),
+            name,
+            text,
+            is_used,
         };
-        let tunables =
-            self.all_literals().filter(|it| !is_set(it.1.span)).map(|(module, literal)| {
-                let value = *tuning.get(&literal.key).unwrap_or(&literal.saved);
-                literal.into_tunable(self.number_of(&module), value)
-            });
-        tunables.collect()
-    }
-
-    pub fn check_with(&self, file: u32, text: &str) -> Result<Checked, Error> {
         let saved = self.saved();
-        let file = own_files(saved)
-            .find(|&own| own == file)
-            .ok_or_else(|| Error::refused("that is not one of the program's own files"))?;
-        let root_text = if file == 0 { text } else { saved.sources().text(0) };
-        let mut bundle = saved.bundle();
-        bundle
-            .texts
-            .extend((file != 0).then(|| (saved.file_key(file).to_owned(), text.to_owned())));
-        let Some((root, _)) = &self.disk else {
-            return Ok(check_again(saved, root_text, &mut bundle));
-        };
-        // The new text may use files that the program has not read so far.
-        let draft =
-            |(key, text): (&String, &String)| (root.with_file_name(bundle.name(key)), text.clone());
-        let disk = LocalDisk::with_drafts(bundle.texts.iter().map(draft).collect());
-        Ok(check_again(saved, root_text, &mut Project::new(&disk, root)))
+        let used = sources::all(saved)
+            .map(|it| file(sources::name(saved, it), saved.sources().text(it).into(), true));
+        let unused = self.drafts.all.iter().filter(|it| sources::own_called(saved, it.0).is_none());
+        let unused = unused.map(|(name, draft)| {
+            let text = self.path_of(name).ok().and_then(|it| read_text(&it).ok());
+            file(name.clone(), text.unwrap_or_else(|| draft.base.clone()), false)
+        });
+        used.chain(unused).collect()
     }
 
-    pub fn compile(&self, tuning: &Tuning) -> Result<Program, Error> {
-        if tuning.is_empty() {
-            return Ok(self.latest.clone());
-        }
-        let (checked, mut bundle) = (self.latest.checked(), self.latest.checked().bundle());
-        for file in own_files(checked) {
-            let tuned = |literal: &Literal| Some(literal.edit(*tuning.get(&literal.key)?));
-            let edits: Result<Vec<_>, _> =
-                literals(checked, file).iter().filter_map(tuned).collect();
-            let text = edit::apply(checked.sources().text(file), &edits.map_err(Error::refused)?);
-            bundle.texts.insert(checked.file_key(file).to_owned(), text);
-        }
-        let root_text = bundle.texts.remove("").unwrap_or_default();
-        let tuned = check_again(checked, &root_text, &mut bundle);
-        Program::from_checked(Arc::new(tuned)).map_err(Error::from)
+    /// Checks the program on the disk, with these texts in the place of some of its files.
+    pub fn check_with(&self, texts: BTreeMap<&str, &str>) -> Result<Checked, Error> {
+        let (root, saved) = (self.root()?, self.saved());
+        let root_text =
+            texts.get(&*sources::name(saved, 0)).copied().unwrap_or(saved.sources().text(0));
+        let drafts =
+            texts.iter().map(|(name, text)| (root.with_file_name(name), (*text).to_owned()));
+        let (disk, name) = (LocalDisk::with_drafts(drafts.collect()), saved.sources().name(0));
+        Ok(ease_check::check_found(
+            saved.std(),
+            saved.limits(),
+            name,
+            root_text,
+            &mut Project::new(&disk, root),
+        ))
     }
 
-    /// A literal's file, its text on the disk, and that text with a new value.
-    pub fn with_value(&self, key: &str, value: f64) -> Result<(u32, String, String), Error> {
-        let (module, known) = self.literal(key)?;
-        let file = self.number_of(&module);
-        let base = read_text(self.path_of(file)?).map_err(Error::refused)?;
-        let literal = literals(&self.check_with(file, &base)?, file)
-            .into_iter()
+    /// Like [`Self::check_with`], for one text and all the other drafts.
+    pub fn check_draft(&self, name: &str, text: &str) -> Result<Checked, Error> {
+        self.path_of(name)?;
+        let drafts = self.drafts.all.iter().map(|(name, draft)| (&**name, &*draft.text));
+        self.check_with(drafts.chain([(name, text)]).collect())
+    }
+
+    /// The name of a literal's file, its text on the disk, and that text with a new value.
+    pub fn with_value(&self, key: &str, value: f64) -> Result<(String, String, String), Error> {
+        let known = tunables::find(self.latest.checked(), key)?;
+        let name = sources::name(self.latest.checked(), known.span.file.0);
+        let base = read_text(&self.path_of(&name)?).map_err(Error::refused)?;
+        let literal = tunables::all(&self.check_with([(&*name, &*base)].into())?)
             .find(|it| (&it.key, it.saved, &it.unit) == (&known.key, known.saved, &known.unit));
         let literal = literal.ok_or_else(|| {
             Error::refused("that number has changed on disk, so it is left as it is there")
         })?;
         let text = edit::apply(&base, [&literal.edit(value).map_err(Error::refused)?]);
-        Ok((file, base, text))
+        Ok((name, base, text))
     }
 
-    fn path_of(&self, file: u32) -> Result<&Path, Error> {
-        match &self.disk {
-            Some((root, _)) if file == 0 => Ok(root),
-            Some(_) if self.is_writable(file) => Ok(Path::new(self.saved().sources().name(file))),
-            Some(_) => Err(Error::refused("that is not one of the program's own files")),
-            None => Err(Error::refused("a recording's source cannot be saved")),
+    /// Writes a file that still holds `base`, or holds `text` already.
+    pub fn save(&self, name: &str, base: &str, text: &str) -> Result<(), Error> {
+        let path = self.path_of(name)?;
+        if read_text(&path).is_ok_and(|it| it == text) {
+            return Ok(());
         }
+        if is_read_only(&path) {
+            return Err(Error::refused(format!("`{name}` is not saved: it is read only")));
+        }
+        files::save(&path, base, text)
     }
 
-    /// Writes a file that still holds `base`, and checks the program as it then is.
-    pub fn save(&self, file: u32, base: &str, text: &str) -> Result<Checked, Error> {
-        files::save(self.path_of(file)?, base, text)?;
-        Ok(files::check(self.path_of(0)?, self.saved().limits())?.0)
-    }
-
-    /// The program as the disk holds it, if that is news.
-    pub fn changed(&mut self) -> Option<Result<Checked, Error>> {
-        let checked = self.disk.as_mut()?.1.changed()?;
-        let was_missing = std::mem::replace(&mut self.is_missing, checked.is_err());
-        let saved = self.saved();
-        let is_same = checked.as_ref().is_ok_and(|it| {
-            it.sources().text(0) == saved.sources().text(0) && it.bundle() == saved.bundle()
-        });
-        (was_missing || !is_same).then_some(checked)
-    }
-
-    /// Takes up the files. Gives what is left of a tuning: a number that has been edited goes as its file says.
-    pub fn take_up(&mut self, checked: Checked, mut tuning: Tuning) -> Result<Tuning, Error> {
-        let values = |files: &Self| -> BTreeMap<_, _> {
-            files.all_literals().map(|(_, it)| (it.key, (it.saved, it.unit))).collect()
+    /// Reads the files if the watcher has seen a change, or in any case. Says whether that is news.
+    pub fn refresh(&mut self, is_forced: bool) -> bool {
+        let limits = self.saved().limits();
+        let Some((root, watch)) = &mut self.disk else { return false };
+        let checked = match is_forced {
+            true => Some(files::check(root, limits).map(|it| it.0)),
+            false => watch.changed(),
         };
-        let (checked, before) = (Arc::new(checked), values(self));
-        self.broken = Some(Arc::clone(&checked));
-        self.latest = Program::from_checked(checked).map_err(Error::from)?;
-        self.broken = None;
-        let after = values(self);
-        tuning.retain(|key, _| after.contains_key(key) && before.get(key) == after.get(key));
-        Ok(tuning)
+        checked.is_some_and(|checked| self.take_up(checked))
+    }
+
+    fn take_up(&mut self, checked: Result<Checked, Error>) -> bool {
+        let checked = match checked {
+            Ok(checked) => Arc::new(checked),
+            Err(error) => return self.problem.replace(error.to_string()) != self.problem,
+        };
+        let is_news = !sources::are_same(&checked, self.saved());
+        let compiled = match sources::are_same(&checked, self.latest.checked()) {
+            true => Ok(self.latest.clone()),
+            false => Program::from_checked(Arc::clone(&checked)),
+        };
+        let problem = compiled.as_ref().err().map(ToString::to_string);
+        self.broken = problem.is_some().then_some(checked);
+        compiled.into_iter().for_each(|program| self.latest = program);
+        std::mem::replace(&mut self.problem, problem) != self.problem || is_news
     }
 }

@@ -15,11 +15,11 @@ pub use inspection::*;
 pub use program::*;
 pub use run::*;
 
-use ease_run::past::CellName;
+use ease_run::past::{MarkFilter, MarkPage, Plotted};
 use serde::{Deserialize, Serialize};
 
-/// `Direct`, `Tune`, `Save` and `Reload` change the run. At a past tick they cut off what came
-/// after, whose tracks stay as [`History::former_tracks`].
+/// `Direct`, `Tune` and `Save` add to [`History::changes`], at the tick shown. What came after is
+/// run again with the later changes, and its old tracks stay as [`History::former_tracks`].
 #[derive(Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "ask", rename_all = "snake_case")]
@@ -37,15 +37,27 @@ pub enum Request {
     History {
         selected: Option<u64>,
     },
+    /// A page of the marks that pass a filter. With no `start`, it leads up to the tick shown.
+    Events {
+        filter: MarkFilter,
+        start: Option<usize>,
+    },
     /// `instead` asks why not, as in `heading = 90 deg, speed = 5 kt`.
     Inspect {
         actor: String,
         instead: Option<String>,
     },
-    /// Checks the whole program, with this text in place of one file.
+    /// Checks the whole program, with this text and the other drafts in place of their files.
     Check {
-        file: u32,
+        file: String,
         text: String,
+    },
+    /// Keeps a draft's base and text, or with none drops it. `seen` is the latest serial that the
+    /// page knows for the file, and the answer is the new one.
+    Draft {
+        file: String,
+        draft: Option<(String, String)>,
+        seen: u64,
     },
 
     Play,
@@ -58,16 +70,20 @@ pub enum Request {
     Seek {
         tick: u64,
     },
+    /// Goes to a live host's latest tick, and follows it.
+    Present,
     /// Replaces what playing stops for.
     PauseOn(Stops),
     /// Starts another of the program's scenarios, or the same afresh: `Crossing(offset: 1 km)`.
     Start {
         call: String,
-        seed: u64,
+        seed: String,
     },
-    /// Replaces the cells that [`History::plots`] follows.
+    /// Goes back to the recording that `Start` has set aside.
+    Recording,
+    /// Replaces what [`History::plots`] follows.
     Plot {
-        cells: Vec<CellName>,
+        plotted: Vec<Plotted>,
     },
 
     /// A command such as `kill lookout`, or an order's phrase, to actors, lists of them or teams.
@@ -83,12 +99,17 @@ pub enum Request {
     /// Writes a file and reloads, unless the disk no longer holds `base`. A broken text is saved,
     /// and the old program runs on.
     Save {
-        file: u32,
+        file: String,
         base: String,
         text: String,
     },
     /// Runs on from this tick with the latest files and tuning: see [`Status::outdated`].
-    Reload,
+    ApplyFromHere,
+    /// Runs the latest files and tuning from the first tick, with the same commands, up to this time.
+    ApplyFromStart,
+    TakeBack {
+        id: u64,
+    },
     /// Writes one tuned number to its file, unless that number has changed on disk.
     Keep {
         key: String,
@@ -108,7 +129,9 @@ pub enum Answer {
         #[cfg_attr(feature = "typescript", ts(as = "Inspection"))]
         Box<dyn FnOnce() -> Inspection + Send>,
     ),
+    Events(MarkPage),
     Check(Vec<Diagnostic>),
+    Draft(u64),
     Status(Status),
 }
 
@@ -122,6 +145,8 @@ impl Answer {
             Self::Regions(regions) => serde_json::to_vec(&regions),
             Self::History(history) => serde_json::to_vec(&history),
             Self::Inspect(inspect) => serde_json::to_vec(&inspect()),
+            Self::Events(page) => serde_json::to_vec(&page),
+            Self::Draft(serial) => serde_json::to_vec(&serial),
             Self::Check(diagnostics) => serde_json::to_vec(&diagnostics),
             Self::Status(status) => serde_json::to_vec(&status),
         }

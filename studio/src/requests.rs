@@ -1,14 +1,14 @@
 //! Answers the page's requests.
 
-use crate::protocol::{
-    Answer, Expectation, ExpectationVerdict, Frame, History, Measure, Placement, Program, Request,
-    RunKind, Status,
-};
+use crate::changes::{Change, WAITING};
+use crate::protocol::{Answer, Frame, History, Placement, Program, Request, RunKind, Status};
 use crate::runner::{Origin, Runner};
-use crate::{catalogue, inspection};
+use crate::{catalogue, inspection, results, sources, tunables};
 use ease_core::{Depth, SceneRegion};
-use ease_run::{Error, Input, Subject};
-use ease_simulator::ExpectationResult;
+use ease_run::{Error, Subject};
+
+/// The ruler of a host whose ticks differ in length is drawn through so many.
+const CLOCK_POINTS: usize = 1000;
 
 impl Runner {
     pub fn answer(&mut self, request: Request) -> Result<Answer, Error> {
@@ -18,30 +18,55 @@ impl Runner {
             Request::Placements => return Ok(Answer::Placements(self.placements())),
             Request::Regions { keys } => return Ok(Answer::Regions(self.regions(keys))),
             Request::History { selected } => return Ok(Answer::History(self.history(selected))),
+            Request::Events { filter, start } => {
+                self.preview();
+                let tick = self.timeline.tick();
+                return Ok(Answer::Events(
+                    self.timeline.log.page(filter, start, tick).map_err(Error::refused)?,
+                ));
+            }
             Request::Inspect { actor, instead } => return self.inspect(&actor, instead.as_deref()),
             Request::Check { file, text } => {
-                let checked = self.files.check_with(file, &text)?;
+                let checked = self.files.check_draft(&file, &text)?;
                 return Ok(Answer::Check(catalogue::diagnostics(&checked)));
+            }
+            Request::Draft { file, draft, seen } => {
+                self.files.path_of(&file)?;
+                return Ok(Answer::Draft(self.files.drafts.set(&file, draft, seen)?));
             }
             Request::Play => self.play(),
             Request::Pause => self.playback.pause(),
             Request::Speed { speed } => self.playback.set_speed(speed)?,
-            Request::Seek { tick } => self.seek(tick),
+            Request::Seek { tick } => {
+                // A host's latest tick is run only in a preview, and its events must not be missed.
+                (self.timeline.tick() == self.timeline.last()).then(|| self.preview());
+                self.notice = None;
+                self.seek(tick);
+            }
+            Request::Present => self.go_to_present()?,
             Request::PauseOn(stops) => self.playback.pause_on(stops, &mut self.timeline.now)?,
-            Request::Start { call, seed } => self.start(&call, seed)?,
-            Request::Plot { cells } => self.timeline.plot(cells)?,
-            Request::Direct { to, command } => self.change(Input::Direct { to, command })?,
+            Request::Start { call, seed } => {
+                let refusal =
+                    |_| Error::refused(format!("a seed is a whole number from 0 to {}", u64::MAX));
+                self.start(&call, seed.trim().parse().map_err(refusal)?)?;
+            }
+            Request::Recording => self.return_to_recording()?,
+            Request::Plot { plotted } => self.timeline.plot(plotted)?,
+            Request::Direct { to, command } => self.direct(to, command)?,
             Request::Tune { key, value } => self.tune(&key, value)?,
-            Request::Save { file, base, text } => self.save(file, &base, &text)?,
-            Request::Reload => self.reload(self.tuning.clone())?,
+            Request::Save { file, base, text } => self.save(&file, &base, &text)?,
+            Request::ApplyFromHere => self.apply_from_here()?,
+            Request::ApplyFromStart => self.apply_from_start()?,
+            Request::TakeBack { id } => self.take_back(id)?,
             Request::Keep { key } => self.keep(&key)?,
         }
         Ok(Answer::Status(self.status()))
     }
 
     fn status(&mut self) -> Status {
-        let revision = self.revision();
+        let (revision, problems) = (self.revision(), self.problems());
         let (timeline, playback, now) = (&self.timeline, &self.playback, &self.timeline.now);
+        let is_later = |it: &Change| !it.is_command() && it.tick > timeline.tick();
         Status {
             revision,
             placements_revision: self.runs << 40 | now.world().map_or(0, |world| world.turnover()),
@@ -49,45 +74,72 @@ impl Runner {
             time: now.moment().time,
             first: timeline.first(),
             last: timeline.last(),
-            reached: timeline.reached,
+            reached: timeline.reached.min(timeline.last()),
             dt: now.dt(),
             playing: playback.is_playing,
             speed: playback.speed,
             seeking: playback.target,
-            outdated: timeline.is_outdated(),
+            outdated: !matches!(self.origin, Origin::Host(_))
+                && self.changes.all.iter().any(is_later),
+            present: self.is_present(),
+            own_tick: now.actor().map(|it| it.ticks()).filter(|&it| it != timeline.tick()),
             notice: self.notice.clone(),
+            problems,
             stops: playback.stops.clone(),
         }
     }
 
-    fn frame(&mut self) -> Result<Frame, Error> {
-        let (scene, fault) = self.timeline.now.scene()?;
-        self.notice = self.notice.take().or(fault);
-        let wrap = self.timeline.now.world().and_then(|world| world.wrap());
-        Ok(Frame { status: self.status(), wrap, scene })
+    fn problems(&mut self) -> Vec<String> {
+        let condition = self.playback.condition_problem(&mut self.timeline.now);
+        let flaws = self.flaws.iter().filter(|_| matches!(self.origin, Origin::Recording));
+        let problems = [
+            self.problem().map(|it| format!("Not reloaded, so the old program runs on: {it}")),
+            self.timeline
+                .now
+                .world()
+                .and_then(|it| it.error())
+                .map(|it| format!("The run was broken off: {it}")),
+            condition.map(|it| format!("The run cannot pause on its condition now: {it}")),
+            self.files.drafts.problem.clone(),
+        ];
+        problems
+            .into_iter()
+            .flatten()
+            .chain(flaws.map(|it| format!("About the recording: {it}.")))
+            .collect()
     }
 
-    fn program(&self) -> Program {
-        let (now, saved) = (&self.timeline.now, self.files.saved());
-        let latest = self.files.latest();
+    fn frame(&mut self) -> Result<Frame, Error> {
+        let (scene, fault) = self.timeline.now.scene()?;
+        let (wrap, mut status) =
+            (self.timeline.now.world().and_then(|it| it.wrap()), self.status());
+        status.problems.extend(fault);
+        Ok(Frame { status, wrap, scene })
+    }
+
+    fn program(&mut self) -> Program {
+        let revision = self.revision();
+        let (now, saved, latest) = (&self.timeline.now, self.files.saved(), self.files.latest());
         let scenarios =
             latest.checked().scenarios().into_iter().map(|id| &latest.ir().scenarios[id].name);
-        let title = std::path::Path::new(saved.sources().name(0)).file_name();
         Program {
-            kind: match self.origin {
+            revision,
+            kind: match &self.origin {
                 Origin::Scenario => RunKind::Scenario,
                 Origin::Recording => RunKind::Recording,
+                Origin::Host(host) if host.has_gone => RunKind::Ended,
                 Origin::Host(_) => RunKind::Hosted,
             },
-            title: title.unwrap_or_default().to_string_lossy().into_owned(),
+            title: sources::name(saved, 0),
             call: now.call().to_owned(),
-            seed: now.world().map_or(0, |world| world.options().seed),
+            seed: now.options().seed.to_string(),
+            has_recording: self.set_aside.is_some(),
             origin: now.program().ir().origin.map(|it| it.origin()),
             scenarios: scenarios.filter(|_| now.world().is_some()).cloned().collect(),
             teams: now.world().into_iter().flat_map(|it| it.teams()).map(String::from).collect(),
             files: self.files.all(),
             diagnostics: catalogue::diagnostics(saved),
-            tunables: self.files.tunables(self.shown_tuning(), now.call()),
+            tunables: tunables::sliders(latest.checked(), &self.shown_tuning(), now.call()),
             bodies: catalogue::callables(now.program()),
         }
     }
@@ -118,17 +170,42 @@ impl Runner {
         keys.into_iter().filter_map(|key| SceneRegion::whole(ir, key)).collect()
     }
 
-    fn history(&self, selected: Option<u64>) -> History {
-        let (timeline, world) = (&self.timeline, self.timeline.now.world());
-        let expectations = world.into_iter().flat_map(|world| world.expectations_so_far());
-        let measures = world.into_iter().flat_map(|world| world.measures());
+    /// The run after the tick shown, unless it is about to get there anyway.
+    fn preview(&mut self) -> Option<ease_run::Run> {
+        let is_still =
+            self.playback.wait().is_none() || self.timeline.tick() >= self.timeline.last();
+        is_still.then(|| self.timeline.preview())?
+    }
+
+    fn history(&mut self, selected: Option<u64>) -> History {
+        let (after, plots) = (self.preview(), self.timeline.plots.drawn(&self.timeline.now));
+        let (timeline, now) = (&self.timeline, &self.timeline.now);
+        let world = after.as_ref().unwrap_or(now).world();
+        let mut ids = now.world().map_or(vec![0], |it| it.members().map(|it| it.id).collect());
+        ids.sort_unstable();
+        let (tracks, hidden_tracks) = timeline.tracks.to_draw(&ids, selected);
+        // A host has said what came of each change, and a scenario's start has its first tuning built in.
+        let outcome = |change: &Change| match self.origin {
+            Origin::Host(_) => Some(Ok(Vec::new())),
+            Origin::Scenario if change.tick == 0 && !change.is_command() => Some(Ok(Vec::new())),
+            _ => timeline.outcome(change.id).cloned(),
+        };
         History {
-            marks: timeline.marks.all().to_vec(),
-            tracks: timeline.tracks.to_draw(selected),
-            former_tracks: timeline.former_tracks.to_draw(selected),
-            plots: timeline.plots.all(),
-            expectations: expectations.map(|(text, result)| expectation(text, result)).collect(),
-            measures: measures.map(|it| Measure { name: it.name, text: it.text }).collect(),
+            marks: timeline.marks.drawn().to_vec(),
+            clock: timeline.clock().outline(timeline.first(), timeline.last(), CLOCK_POINTS),
+            tracks,
+            hidden_tracks,
+            former_tracks: timeline.former_tracks.to_draw(&ids, selected).0,
+            plots,
+            is_filling_plots: timeline.has_plots_to_fill(),
+            changes: self.changes.listed(outcome),
+            ends_with_saved: self.problem().is_none()
+                && sources::are_same(
+                    self.changes.in_force(WAITING).0.checked(),
+                    self.files.saved(),
+                ),
+            expectations: world.map(results::expectations).unwrap_or_default(),
+            measures: world.map(results::measures).unwrap_or_default(),
         }
     }
 
@@ -142,20 +219,7 @@ impl Runner {
             }
         }
         let program = self.timeline.now.program().clone();
-        let files = self.files.numbers_of(&program);
-        let inspect = move || inspection::inspect(&program, &files, explanation, sensors);
+        let inspect = move || inspection::inspect(&program, explanation, sensors);
         Ok(Answer::Inspect(Box::new(inspect)))
     }
-}
-
-/// An expectation has a result once it is settled.
-fn expectation(text: String, result: Option<&ExpectationResult>) -> Expectation {
-    let verdict = match result {
-        None => ExpectationVerdict::Open,
-        Some(result) if result.passed => ExpectationVerdict::Held,
-        Some(_) => ExpectationVerdict::Broken,
-    };
-    let parts = result.iter().flat_map(|result| &result.involved);
-    let parts: Vec<_> = parts.map(|it| format!("{} = {}", it.expression, it.text)).collect();
-    Expectation { text, verdict, tick: result.map(|it| it.tick), detail: parts.join("; ") }
 }

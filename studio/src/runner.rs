@@ -1,13 +1,14 @@
 //! The thread that owns the run. It plays ticks, and between them takes requests and edits.
 
+use crate::changes::{Changes, Inputs, WAITING};
+use crate::host::{Host, Taken};
 use crate::playback::Playback;
 use crate::program_files::ProgramFiles;
 use crate::protocol::{Answer, Request};
 use ease_core::Program;
 use ease_run::past::Timeline;
-use ease_run::{Edition, Error, Input, Run, Tuning};
-use ease_simulator::Options;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use ease_run::{Error, Input, Run, Tuning};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 /// While ticks are overdue, the page gets this share of the thread, and can save up a little of it.
@@ -22,10 +23,9 @@ const SLICE: Duration = Duration::from_millis(2);
 
 pub enum ToRunner {
     Page(Request, tokio::sync::oneshot::Sender<Result<Answer, Error>>),
-    /// All that a host's actor was given for one tick.
-    Tick(Vec<Input<'static>>),
-    /// Why a host's actor refused a command or a reload.
-    Refusal(String),
+    /// All that a host's actor was given for one tick, and which of that came from the studio.
+    Tick(Vec<Input<'static>>, Vec<Taken>),
+    HostGone,
 }
 
 /// Where the run comes from.
@@ -33,20 +33,25 @@ pub enum Origin {
     Scenario,
     Recording,
     /// The runner plays a copy of the host's actor, so nothing here can hold the host up.
-    Host(Sender<Input<'static>>),
+    Host(Host),
 }
 
 pub struct Runner {
     pub origin: Origin,
     pub timeline: Timeline,
+    pub changes: Changes,
     pub playback: Playback,
     pub files: ProgramFiles,
-    /// The tuning as it was last set, at whatever tick.
-    pub tuning: Tuning,
+    /// The recording that the studio was opened on, while another run is shown.
+    pub set_aside: Option<(Timeline, Changes)>,
+    /// What is wrong with that recording.
+    pub flaws: Vec<String>,
+    /// Why the run would not take the saved files, which have no mistake.
+    pub refusal: Option<String>,
     pub notice: Option<String>,
     /// How many times a run has been started.
     pub runs: u64,
-    revision: u64,
+    pub revision: u64,
     /// The program that the page knows with this revision.
     revised: Program,
 }
@@ -61,17 +66,19 @@ impl Runner {
             .find(|speed| length / speed <= 90.0);
         let mut playback = Playback::new(speed.filter(|_| !is_live));
         playback.is_playing = is_live;
-        let revised = timeline.now.program().clone();
         Self {
             origin,
+            changes: Changes::of(&timeline),
+            revised: timeline.now.program().clone(),
             timeline,
             playback,
             files,
-            tuning: Tuning::new(),
+            set_aside: None,
+            flaws: Vec::new(),
+            refusal: None,
             notice: None,
             runs: 0,
             revision: 0,
-            revised,
         }
     }
 
@@ -80,8 +87,8 @@ impl Runner {
         // The seconds that the page may take, and when the requests were last all answered.
         let (mut credit, mut heard) = (0.0, Instant::now());
         loop {
-            let (wait, is_overdue) = (self.wait(), heard.elapsed() > LONGEST_WAIT);
-            if !wait.is_zero() || credit > 0.0 || is_overdue {
+            let wait = if self.timeline.has_plots_to_fill() { Duration::ZERO } else { self.wait() };
+            if !self.wait().is_zero() || credit > 0.0 || heard.elapsed() > LONGEST_WAIT {
                 let first = match inbox.recv_timeout(wait) {
                     Err(RecvTimeoutError::Disconnected) => return,
                     first => first.ok(),
@@ -90,11 +97,12 @@ impl Runner {
                 // All the messages that wait now, but not those that their answers bring on.
                 let waiting: Vec<ToRunner> = first.into_iter().chain(inbox.try_iter()).collect();
                 waiting.into_iter().for_each(|message| self.take(message));
-                self.take_up_edits();
+                self.take_up_files(false);
                 credit = (credit - heard.elapsed().as_secs_f64()).max(-MOST_SAVED);
                 heard = Instant::now();
             }
-            credit = (credit + self.run_slice().as_secs_f64() * PAGE_SHARE).min(MOST_SAVED);
+            let working = self.run_slice() + self.fill_plots();
+            credit = (credit + working.as_secs_f64() * PAGE_SHARE).min(MOST_SAVED);
         }
     }
 
@@ -112,8 +120,14 @@ impl Runner {
                 _ = reply.send(self.answer(request))
             }
             ToRunner::Page(..) => {}
-            ToRunner::Tick(inputs) => self.timeline.follow(inputs),
-            ToRunner::Refusal(reason) => self.notice = Some(reason),
+            ToRunner::Tick(inputs, taken) => {
+                self.stop_if_there();
+                self.follow(inputs, taken);
+            }
+            ToRunner::HostGone => {
+                self.part_from_host();
+                self.stop_if_there();
+            }
         }
     }
 
@@ -122,10 +136,14 @@ impl Runner {
         let start = Instant::now();
         while self.wait().is_zero() && start.elapsed() < SLICE {
             self.playback.count_tick(self.timeline.now.dt());
-            let (marks, problem) = self.timeline.step();
+            let (tick, (marks, problem)) = (self.timeline.tick(), self.timeline.step());
             self.notice = problem.map(|it| it.to_string()).or(self.notice.take());
-            if self.playback.is_playing
-                && let Some(reason) = self.playback.reason_to_stop(&marks, &mut self.timeline.now)
+            if let Some(reason) = self.playback.mark_to_stop_for(tick, &marks) {
+                // The tick that is shown is the one in which the mark happens.
+                self.timeline.wind_toward(tick);
+                self.playback.seek(tick);
+                self.notice = Some(reason);
+            } else if let Some(reason) = self.playback.condition_to_stop_for(&mut self.timeline.now)
             {
                 self.playback.pause();
                 self.notice = Some(reason);
@@ -137,21 +155,50 @@ impl Runner {
         running
     }
 
+    fn fill_plots(&mut self) -> Duration {
+        let start = Instant::now();
+        while self.timeline.has_plots_to_fill() && start.elapsed() < SLICE {
+            self.timeline.fill_plots();
+        }
+        start.elapsed()
+    }
+
+    fn is_live(&self) -> bool {
+        matches!(&self.origin, Origin::Host(host) if !host.has_gone)
+    }
+
+    /// Whether the tick shown is a live host's latest, or is only as far behind as following it takes.
+    pub fn is_present(&self) -> bool {
+        self.is_live()
+            && (self.playback.is_following || self.timeline.tick() >= self.timeline.last())
+    }
+
     fn stop_if_there(&mut self) {
-        let tick = self.timeline.tick();
-        let is_over = tick >= self.timeline.last() && !matches!(self.origin, Origin::Host(_));
-        if is_over || self.playback.target.is_some_and(|target| target <= tick) {
+        let (tick, playback) = (self.timeline.tick(), &self.playback);
+        let is_at_end = tick >= self.timeline.last();
+        if is_at_end && !(self.is_live() && playback.is_playing)
+            || playback.target.is_some_and(|it| it <= tick)
+        {
             self.playback.pause();
+        } else if is_at_end {
+            self.playback.is_following = self.playback.speed.is_none();
         }
     }
 
     /// At the end, the run plays again from the start.
     pub fn play(&mut self) {
-        if self.timeline.tick() >= self.timeline.last() && !matches!(self.origin, Origin::Host(_)) {
+        if self.timeline.tick() >= self.timeline.last() && !self.is_live() {
             self.timeline.wind_toward(0);
         }
         self.notice = None;
-        self.playback.play();
+        self.playback.play(&mut self.timeline.now);
+    }
+
+    pub fn go_to_present(&mut self) -> Result<(), Error> {
+        self.seek(self.timeline.last());
+        self.playback.set_speed(None)?;
+        self.play();
+        Ok(())
     }
 
     /// A near tick is reached before the answer goes out.
@@ -159,107 +206,39 @@ impl Runner {
         let tick = tick.clamp(self.timeline.first(), self.timeline.last());
         self.timeline.wind_toward(tick);
         self.playback.seek(tick);
-        self.notice = None;
         self.stop_if_there();
         (0..15).for_each(|_| _ = self.run_slice());
     }
 
-    pub fn start(&mut self, call: &str, seed: u64) -> Result<(), Error> {
-        let world = self
-            .timeline
-            .now
-            .world()
-            .ok_or_else(|| Error::refused("an actor that has a host has no scenario"))?;
-        let options = Options { seed, ..world.options().clone() };
-        let run = Run::scenario(&self.files.compile(&self.tuning)?, call, &options)?;
-        self.timeline.restart(run.with_tuning(self.tuning.clone()));
+    /// Shows a scenario's run in the place of this one. A recording is kept, to go back to.
+    pub fn begin(&mut self, run: Run, inputs: Inputs) {
+        if matches!(std::mem::replace(&mut self.origin, Origin::Scenario), Origin::Recording) {
+            let recording = std::mem::replace(&mut self.timeline, Timeline::of(run.clone()));
+            self.timeline.go_on_from(&recording);
+            self.set_aside = Some((recording, self.changes.clone()));
+        }
+        self.timeline.restart(run, inputs);
+        (self.runs, self.revision, self.playback.target) = (self.runs + 1, self.revision + 1, None);
+    }
+
+    pub fn return_to_recording(&mut self) -> Result<(), Error> {
+        let recording =
+            self.set_aside.take().ok_or_else(|| Error::refused("no recording is set aside"))?;
+        (self.timeline, self.changes) = recording;
+        (self.origin, self.notice) = (Origin::Recording, None);
+        (self.runs, self.revision) = (self.runs + 1, self.revision + 1);
         self.playback.pause();
-        (self.notice, self.runs, self.revision) = (None, self.runs + 1, self.revision + 1);
         Ok(())
     }
 
-    pub fn change(&mut self, input: Input<'static>) -> Result<(), Error> {
-        let restarted = match &self.origin {
-            Origin::Host(host) => {
-                let mut trial = self.timeline.now.clone();
-                if matches!(input, Input::Direct { .. })
-                    && !self.playback.is_playing
-                    && self.timeline.tick() < self.timeline.last()
-                {
-                    return Err(Error::refused(
-                        "the host has gone on from here; play, and then direct its actor",
-                    ));
-                }
-                let restarted = trial.give(input.clone())?;
-                host.send(input).map_err(|_| Error::refused("the host has gone"))?;
-                restarted
-            }
-            _ => {
-                self.playback.target = None;
-                self.timeline.change(input)?
-            }
-        };
-        self.notice = (!restarted.is_empty()).then(|| restarted.join("; "));
-        Ok(())
+    /// The tuning that the sliders show: that of this tick, or in a host's present what it will take.
+    pub fn shown_tuning(&self) -> Tuning {
+        self.changes.in_force(if self.is_present() { WAITING } else { self.timeline.tick() }).1
     }
 
-    /// Runs on with the files as they last made sense, and this tuning.
-    pub fn reload(&mut self, tuning: Tuning) -> Result<(), Error> {
-        let program = self.files.compile(&tuning)?;
-        self.change(Input::Reload(Edition { program, tuning: tuning.clone() }))?;
-        (self.tuning, self.revision) = (tuning, self.revision + 1);
-        Ok(())
-    }
-
-    /// The tuning that the sliders show: that of this tick, but for a host, which is always ahead.
-    pub fn shown_tuning(&self) -> &Tuning {
-        if matches!(self.origin, Origin::Host(_)) {
-            &self.tuning
-        } else {
-            self.timeline.now.tuning()
-        }
-    }
-
-    pub fn tune(&mut self, key: &str, value: Option<f64>) -> Result<(), Error> {
-        let mut tuning = self.shown_tuning().clone();
-        match value {
-            Some(value) => tuning.insert(key.to_owned(), value),
-            None => tuning.remove(key),
-        };
-        self.files.literal(key)?;
-        self.reload(tuning)
-    }
-
-    pub fn keep(&mut self, key: &str) -> Result<(), Error> {
-        let value = *self
-            .shown_tuning()
-            .get(key)
-            .ok_or_else(|| Error::refused("that value is as its file has it"))?;
-        let (file, base, text) = self.files.with_value(key, value)?;
-        self.save(file, &base, &text)
-    }
-
-    pub fn save(&mut self, file: u32, base: &str, text: &str) -> Result<(), Error> {
-        let checked = self.files.save(file, base, text)?;
-        self.take_up(Ok(checked));
-        Ok(())
-    }
-
-    fn take_up_edits(&mut self) {
-        if let Some(checked) = self.files.changed() {
-            self.take_up(checked);
-        }
-    }
-
-    fn take_up(&mut self, checked: Result<ease_check::Checked, Error>) {
-        let tuning = self.shown_tuning().clone();
-        let reloaded = checked
-            .and_then(|it| self.files.take_up(it, tuning))
-            .and_then(|tuning| self.reload(tuning));
-        self.revision += 1;
-        if let Err(reason) = reloaded {
-            self.notice = Some(format!("Not reloaded, so the old program runs on: {reason}"));
-        }
+    /// Why the run is not of the files as they are saved.
+    pub fn problem(&self) -> Option<&String> {
+        self.files.problem.as_ref().or(self.refusal.as_ref())
     }
 
     pub fn revision(&mut self) -> u64 {

@@ -13,9 +13,10 @@ use ease_run::Error;
 use serde_json::json;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 
 /// A save carries a file twice, and JSON may take six bytes for one.
@@ -38,17 +39,38 @@ struct Server {
     port: u16,
     token: String,
     runner: Sender<ToRunner>,
+    pages: Pages,
 }
+
+/// Each open page holds a copy, through a request that is never answered.
+type Pages = Arc<()>;
+
+/// A page that is reloaded is back within this time.
+const RELOAD_TIME: Duration = Duration::from_secs(3);
 
 /// A server at work. It runs until the process ends, unless it is stopped.
 pub struct Serving {
     /// The page's address.
     pub address: String,
+    pages: Weak<()>,
     stop: Arc<Notify>,
     thread: JoinHandle<()>,
 }
 
 impl Serving {
+    pub fn has_pages(&self) -> bool {
+        self.pages.strong_count() > 1
+    }
+
+    /// Returns once no page is open.
+    pub fn wait_for_pages(&self) {
+        let mut seen = self.has_pages().then(Instant::now);
+        while seen.is_some_and(|it| it.elapsed() < RELOAD_TIME) {
+            std::thread::sleep(RELOAD_TIME / 30);
+            seen = self.has_pages().then(Instant::now).or(seen);
+        }
+    }
+
     /// Returns once the port and every connection are closed.
     pub fn stop(self) {
         self.stop.notify_one();
@@ -76,14 +98,15 @@ fn listen(port: u16, runner: Sender<ToRunner>) -> io::Result<Serving> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
     let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-    let router =
-        Router::new().fallback(answer).with_state(Arc::new(Server { port, token, runner }));
+    let server = Server { port, token, runner, pages: Pages::default() };
+    let pages = Arc::downgrade(&server.pages);
+    let router = Router::new().fallback(answer).with_state(Arc::new(server));
     runtime.spawn(async { axum::serve(listener, router).await });
     let stop = Arc::new(Notify::new());
     let stopping = Arc::clone(&stop);
     let thread =
         std::thread::Builder::new().spawn(move || runtime.block_on(stopping.notified()))?;
-    Ok(Serving { address, stop, thread })
+    Ok(Serving { address, pages, stop, thread })
 }
 
 async fn answer(State(server): State<Arc<Server>>, request: Request) -> Response {
@@ -106,6 +129,10 @@ async fn answer(State(server): State<Arc<Server>>, request: Request) -> Response
                 respond(StatusCode::BAD_REQUEST, JSON, json!(Refused { error }).to_string())
             }
         },
+        (Method::GET, Some("presence"), _) => {
+            let _page = Arc::clone(&server.pages);
+            std::future::pending().await
+        }
         (Method::GET | Method::HEAD, None, _) => {
             axum::response::Redirect::to(&format!("/{token}/")).into_response()
         }

@@ -1,12 +1,16 @@
 //! The numbers in a file that a slider can move: constants, priorities and agents' defaults.
 
-use crate::protocol::{LiteralKind, Place, Tunable};
+use crate::protocol::{LiteralKind, Tunable};
+use crate::sources;
 use ease_check::Checked;
+use ease_core::Program;
 use ease_ir::TypeId;
-use ease_syntax::edit::Edit;
+use ease_run::{Edition, Error, Tuning};
+use ease_syntax::Span;
+use ease_syntax::edit::{self, Edit};
 use ease_syntax::tree::*;
-use ease_syntax::{Span, line_column};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 pub struct Literal {
     /// The key is made of names, so that it outlasts edits elsewhere.
@@ -17,7 +21,6 @@ pub struct Literal {
     pub unit: String,
     pub saved: f64,
     whole: bool,
-    line: u32,
     /// The span of the number, without its unit.
     pub span: Span,
     /// Whether the number, without a point, would be taken for an `Int`.
@@ -25,10 +28,16 @@ pub struct Literal {
 }
 
 impl Literal {
-    /// `file` is the page's number for the literal's file, and `value` is the literal's tuned value.
-    pub fn into_tunable(self, file: u32, value: f64) -> Tunable {
-        let Self { key, owner, name, kind, unit, saved, whole, line, .. } = self;
-        Tunable { key, owner, name, kind, unit, value, saved, whole, place: Place { file, line } }
+    pub fn label(&self) -> String {
+        format!("{} {}", self.owner, self.name).trim().to_owned()
+    }
+
+    /// What tuning it does. With no value, it goes back to its file's.
+    pub fn describe(&self, value: Option<f64>) -> String {
+        let how = if value.is_some() { "to" } else { "back to" };
+        format!("{} {how} {} {}", self.label(), value.unwrap_or(self.saved), self.unit)
+            .trim()
+            .to_owned()
     }
 
     /// The edit that gives the literal a new value.
@@ -42,8 +51,59 @@ impl Literal {
     }
 }
 
+pub fn all(checked: &Checked) -> impl Iterator<Item = Literal> {
+    sources::own(checked).flat_map(|file| literals(checked, file))
+}
+
+pub fn find(checked: &Checked, key: &str) -> Result<Literal, Error> {
+    all(checked)
+        .find(|it| it.key == key)
+        .ok_or_else(|| Error::refused("the source no longer has that number"))
+}
+
+/// Those that the run's `call` sets are left out, since a slider could not move them.
+pub fn sliders(checked: &Checked, tuning: &Tuning, call: &str) -> Vec<Tunable> {
+    let (_, settings) = checked.split_call(call).unwrap_or_default();
+    let set = Vec::from_iter(settings.iter().flat_map(|it| &it.tunable.written).map(|it| it.span));
+    let is_set = |literal: Span| {
+        set.iter().any(|it| it.file == literal.file && it.range().contains(&literal.range().start))
+    };
+    let slider = |Literal { key, owner, name, kind, unit, saved, whole, span, .. }| {
+        let (value, place) =
+            (*tuning.get(&key).unwrap_or(&saved), sources::place(checked, span.file.0, span.start));
+        Tunable { key, owner, name, kind, unit, value, saved, whole, place }
+    };
+    all(checked).filter(|it| !is_set(it.span)).map(slider).collect()
+}
+
+/// The keys of the literals that `new` lacks, or has with another value or unit.
+pub fn edited(old: &Checked, new: &Checked) -> BTreeSet<String> {
+    let new = BTreeMap::from_iter(all(new).map(|it| (it.key, (it.saved, it.unit))));
+    all(old)
+        .filter(|it| new.get(&it.key) != Some(&(it.saved, it.unit.clone())))
+        .map(|it| it.key)
+        .collect()
+}
+
+pub fn edition(files: &Program, tuning: &Tuning) -> Result<Edition, Error> {
+    let (checked, mut texts) = (files.checked(), Vec::new());
+    for file in sources::own(checked).filter(|_| !tuning.is_empty()) {
+        let tuned = |literal: &Literal| Some(literal.edit(*tuning.get(&literal.key)?));
+        let edits: Result<Vec<_>, _> = literals(checked, file).iter().filter_map(tuned).collect();
+        texts.push((
+            file,
+            edit::apply(checked.sources().text(file), &edits.map_err(Error::refused)?),
+        ));
+    }
+    let program = match texts.is_empty() {
+        true => files.clone(),
+        false => Program::from_checked(Arc::new(checked.with_texts(texts)))?,
+    };
+    Ok(Edition { program, tuning: tuning.clone() })
+}
+
 /// The literals of one file, in the order of its text.
-pub fn literals(checked: &Checked, file: u32) -> Vec<Literal> {
+fn literals(checked: &Checked, file: u32) -> Vec<Literal> {
     let (module, text) = (checked.module_path(file), checked.sources().text(file));
     let mut search =
         Search { module, text, owner: "", found: Vec::new(), namesakes: BTreeMap::new() };
@@ -127,7 +187,6 @@ impl Search<'_> {
             unit: unit.map_or("", |it| &self.text[it]).to_owned(),
             saved: sign * number,
             whole: is_int.unwrap_or(matches!(literal.kind, ExprKind::Int(_))),
-            line: line_column(self.text, value.span.start).line,
             span: Span {
                 end: (start + self.text[start..end].trim_end().len()) as u32,
                 ..value.span

@@ -27,6 +27,7 @@ mod libraries;
 mod limits;
 mod logs;
 mod motions;
+mod namesakes;
 mod new;
 #[cfg(unix)]
 mod outputs;

@@ -90,6 +90,15 @@ impl Tables {
 }
 
 impl Checked {
+    /// The program checked again without a disk, with other texts for some of its files.
+    pub fn with_texts(&self, texts: impl IntoIterator<Item = (u32, String)>) -> Self {
+        let mut bundle = self.bundle();
+        bundle.texts.extend(texts.into_iter().map(|it| (self.file_key(it.0).to_owned(), it.1)));
+        let (sources, root) = (self.sources(), bundle.texts.remove(""));
+        let root = root.as_deref().unwrap_or(sources.text(0));
+        crate::check_found(self.std(), self.limits(), sources.name(0), root, &mut bundle)
+    }
+
     pub fn bundle(&self) -> Bundle {
         self.tables.bundle(|file| self.sources().text(file).to_owned())
     }

@@ -18,6 +18,8 @@ pub type Path = Vec<PathStep>;
 #[derive(Clone, Debug)]
 pub struct PathStep {
     pub name: String,
+    /// Picks one of several that have the name.
+    pub number: Option<u32>,
     /// Gives, in its first slot, an element's position or the number of its `Id`.
     pub element: Option<FunctionId>,
 }

@@ -19,7 +19,7 @@ type Meant = &'static str;
 /// The symbols that [`Pattern::Symbol`] matches.
 const SYMBOLS: &[&str] = &[
     "(", ")", "[", "]", "{", "}", ",", ".", ":", "=", "+", "-", "*", "/", "%", "^", "<", ">", "?",
-    "|", "°", "->", "=>", "==", "!=", "<=", "++", "??", "..<", "..=",
+    "|", "°", "->", "=>", "==", "!=", "<=", "++", "??", "..<", "..=", "#",
 ];
 
 /// What a run of text is, before its place is looked at.
@@ -79,7 +79,7 @@ enum Pattern {
     Semicolon,
     #[regex("[•◦▪]")]
     Bullet,
-    #[regex(r"#[^\r\n]*", allow_greedy = true)]
+    #[token("#", take_hash)]
     HashComment,
     #[token("/*", |lexer| {
         let rest = lexer.remainder();
@@ -103,6 +103,16 @@ fn take_word(lexer: &mut logos::Lexer<Pattern>) -> bool {
         lexer.bump(rest.len() - rest.trim_start_matches(unicode_ident::is_xid_continue).len());
     }
     is_word
+}
+
+/// A `#` between a word and a digit numbers an agent. Any other is another language's comment.
+fn take_hash(lexer: &mut logos::Lexer<Pattern>) -> Pattern {
+    let (before, rest) = (&lexer.source()[..lexer.span().start], lexer.remainder());
+    if before.ends_with(unicode_ident::is_xid_continue) && rest.starts_with(char::is_numeric) {
+        return Pattern::Symbol;
+    }
+    lexer.bump(rest.find(['\r', '\n']).unwrap_or(rest.len()));
+    Pattern::HashComment
 }
 
 impl Pattern {

@@ -67,7 +67,7 @@ pub fn parse_expression(file: FileId, text: &str) -> ParsedExpression {
 
 /// Parses a text that is one command, such as `kill voyage`.
 pub fn parse_command(file: FileId, text: &str) -> Result<Command, Vec<Diagnostic>> {
-    without_errors(read(file, text, |parser| parser.whole(Parser::command)))
+    without_errors(read(file, text, |parser| parser.whole(Parser::outside_command)))
 }
 
 /// Parses what could follow `do`, such as `Open(bottle) using any`.

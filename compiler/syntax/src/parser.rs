@@ -48,6 +48,7 @@ pub(crate) struct Parser<'a> {
     after_value: Option<usize>,
     is_in_list: bool,
     is_in_test: bool,
+    is_from_outside: bool,
     /// The contextual modifier that may come next, which a number must not take for its unit.
     awaited: Option<Keyword>,
     depth: Depth,
@@ -65,6 +66,7 @@ impl<'a> Parser<'a> {
             reported: None,
             after_value: None,
             is_in_list: false,
+            is_from_outside: false,
             is_in_test: false,
             awaited: None,
             depth: Depth::default(),

@@ -33,7 +33,8 @@ impl Actor {
     /// It needs the feature `studio`. An actor with a bound `extern fn` or a deadline is refused.
     #[cfg(feature = "studio")]
     pub fn open_studio(&mut self, port: u16) -> Result<String, Error> {
-        Ok(ease_studio::Link::attach(&mut self.run, self.root.as_deref(), port)?)
+        let closing = ease_studio::Closing::WithRun;
+        Ok(ease_studio::Link::attach(&mut self.run, self.root.as_deref(), port, closing)?)
     }
 
     /// Frees the studio's port and threads, if it is open. So does dropping the actor.

@@ -74,10 +74,8 @@ pub struct ReloadReply {
 }
 
 /// Answers one line. A bad line is refused in the reply, and changes nothing; an error is an observer's.
-pub fn answer(run: &mut Run, line: &[u8], mut reload: ReloadReply) -> Result<Reply, Error> {
-    if let Some(restarted) = run.catch_up() {
-        reload = ReloadReply { reloaded: Some(true), restarted };
-    }
+pub fn answer(run: &mut Run, line: &[u8], reload: ReloadReply) -> Result<Reply, Error> {
+    let reload = Some(run.catch_up()).filter(|it| it.reloaded.is_some()).unwrap_or(reload);
     let refusal = |error: Error, reload| Reply::Refusal { error: error.to_string(), reload };
     let keys = line::parse(line, run.program().ir().limits).map_err(Error::Refused);
     let request = match keys.and_then(|keys| Request::new(keys, run.dt())) {

@@ -46,4 +46,9 @@ pub trait Observer: Any + Send + Sync {
 
     /// Hears why the run did not take what [`Self::next_input`] last gave.
     fn input_refused(&mut self, _error: &Error) {}
+
+    /// Whether it has found, since the last call, that the files were saved with a mistake.
+    fn take_failed_reload(&mut self) -> bool {
+        false
+    }
 }

@@ -1,7 +1,9 @@
 //! What can be asked of a run between ticks. Each question goes to a copy, so none changes the run.
 
 use crate::{Ask, Error, Input, Run, Subject};
-use ease_core::{Condition, Depth, Explanation, Inquiry, Instance, Outside, Query, Scene};
+use ease_core::{
+    Condition, Depth, Explanation, Inquiry, Instance, Outside, Probe, Query, Reading, Scene,
+};
 use ease_report::text::a_few;
 use ease_report::why::Question;
 use serde_json::Value;
@@ -112,6 +114,13 @@ impl Run {
             Ok::<_, ease_core::Error>(copy.foresee(&program, outside, dt, inquiry.to(depth)))
         })?;
         Ok((Explanation { tick: self.moment().tick, ..explanation? }, borders))
+    }
+
+    /// The numbers of an expression about a placement in the coming tick, or why it has none.
+    pub(crate) fn read(&mut self, name: &str, probe: &Probe) -> Result<Reading, String> {
+        let (program, dt) = (self.program().clone(), self.dt());
+        let read = self.with_copy(name, |copy, outside| copy.read(&program, outside, dt, probe));
+        read.map_err(|error| error.to_string())?.0
     }
 
     /// Expands a task such as `Open(fridge) using any` against a scenario's world as it stands.

@@ -1,5 +1,6 @@
 //! The one way from a run's inputs to its next tick.
 
+use crate::drive::ReloadReply;
 use crate::{Error, Hosted, Input, Moment, Observer, Subject, Tick, TickInput, Tuning};
 use ease_core::{Actor, Explanation, Program, Sensor};
 use ease_simulator::{Options, Report, Simulation};
@@ -138,22 +139,29 @@ impl Run {
         Ok(())
     }
 
-    /// Takes what the observers have for it, such as commands from the studio. If that was a
-    /// reload, it gives a line for each thing that had to start again.
+    /// Takes what the observers have for it, such as commands from the studio, and says how the
+    /// last reload among that went.
     #[inline]
-    pub fn catch_up(&mut self) -> Option<Vec<String>> {
-        let mut reloaded = None;
+    pub fn catch_up(&mut self) -> ReloadReply {
+        let failed = || ReloadReply { reloaded: Some(false), restarted: Vec::new() };
+        let mut reply = ReloadReply::default();
         for index in 0..self.observers.len() {
             while let Some(input) = self.observers[index].observer.next_input() {
                 let is_reload = matches!(input, Input::Reload(_));
-                match self.give(input) {
-                    Ok(restarted) if is_reload => reloaded = Some(restarted),
-                    Ok(_) => {}
-                    Err(error) => self.observers[index].observer.input_refused(&error),
+                let given = self.give(input);
+                if let Err(error) = &given {
+                    self.observers[index].observer.input_refused(error);
+                }
+                if is_reload {
+                    let reloaded = |restarted| ReloadReply { reloaded: Some(true), restarted };
+                    reply = given.map_or_else(|_| failed(), reloaded);
                 }
             }
+            if self.observers[index].observer.take_failed_reload() {
+                reply = failed();
+            }
         }
-        reloaded
+        reply
     }
 
     /// Runs the next tick, unless the run is over.

@@ -3,9 +3,21 @@
 
 export type Agent = {
 /**
- * Commands name an agent by its path. The actor's is empty.
+ * No other agent that can be directed has it, and it stays the same. The actor's is empty.
  */
-path: string, depth: number, agent: string, kind: AgentRole, state: string | null, status: AgentStatus, reason: string | null, spawned: boolean, organisational: number, intrinsic: number, relevance: number, priority: number, cells: Array<Cell>, intention: boolean, utility: number | null, plans: Array<PlanView>, partner: number | string | null, tool: string | null, motion: MotionView | null, leaving: LeavingView | null, exit: ExitView | null, holds: Array<HoldView>, round: number | null, place: Place,
+path: string,
+/**
+ * The path by which a command reaches this agent alone.
+ */
+exact_path: string, is_suspended_by_command: boolean,
+/**
+ * The priority that a command has put in the place of the contract's.
+ */
+commanded_priority: number | null, contract_priority: Formula | null, intrinsic_priority: Formula | null,
+/**
+ * The satisfactions and the requirements, at the winning candidates.
+ */
+clauses: Array<Cell>, depth: number, agent: string, kind: AgentRole, state: string | null, status: AgentStatus, reason: string | null, spawned: boolean, organisational: number, intrinsic: number, relevance: number, priority: number, cells: Array<Cell>, intention: boolean, utility: number | null, plans: Array<PlanView>, partner: number | string | null, tool: string | null, motion: MotionView | null, leaving: LeavingView | null, exit: ExitView | null, holds: Array<HoldView>, round: number | null, place: Place,
 /**
  * The agent starts in the first.
  */
@@ -27,7 +39,7 @@ worse_for: Array<Stake>, better_for: Array<Stake>, };
 /**
  * The answer to the request of the same name. Every other request is answered with the status.
  */
-export type Answer = { "to": "frame", "body": Frame } | { "to": "program", "body": Program } | { "to": "placements", "body": Array<Placement> } | { "to": "regions", "body": Array<SceneRegion> } | { "to": "history", "body": History } | { "to": "inspect", "body": Inspection } | { "to": "check", "body": Array<Diagnostic> } | { "to": "status", "body": Status };
+export type Answer = { "to": "frame", "body": Frame } | { "to": "program", "body": Program } | { "to": "placements", "body": Array<Placement> } | { "to": "regions", "body": Array<SceneRegion> } | { "to": "history", "body": History } | { "to": "inspect", "body": Inspection } | { "to": "events", "body": MarkPage } | { "to": "check", "body": Array<Diagnostic> } | { "to": "draft", "body": number } | { "to": "status", "body": Status };
 
 /**
  * The type and the default are as the source has them.
@@ -52,9 +64,9 @@ export type CandidateRange = { factory: string, first: string, last: string, };
 
 export type Cell = {
 /**
- * Empty if the cell cannot be plotted.
+ * Whether the cell can be plotted.
  */
-numbers: Array<number>, unit: string,
+has_numbers: boolean,
 /**
  * A sensor, a parameter or a var has no formula.
  */
@@ -77,15 +89,9 @@ expression: string, text: string,
  */
 cell: string | null, };
 
-export type CellName = { actor: string, owner: CellOwner, name: string, };
+export type ChangeKind = "command" | "tuning" | "edit";
 
-export type CellOwner = "self" | "model" | "out" | string;
-
-export type CellPlot = { cell: CellName, unit: string,
-/**
- * A tick, and the cell's numbers then: two for a point, and none while the cell does not exist.
- */
-samples: Array<[number, Array<number>]>, };
+export type ChangeState = "waiting" | "ahead" | "taken" | "refused";
 
 /**
  * How an even sample of a factory's candidates fare, or the best of a list, with the rest of its
@@ -144,11 +150,38 @@ scores: Array<number | null>,
  */
 winner_index: number, };
 
-export type Diagnostic = { file: number,
+export type Diagnostic = { file: string,
 /**
  * A line from 1, and a column from 0 in UTF-16 units.
  */
 from: [number, number], to: [number, number], severity: Severity, code: string, message: string, help: string | null, };
+
+/**
+ * Edits that have not been saved.
+ */
+export type Draft = {
+/**
+ * What the disk held when the edits were made.
+ */
+base: string, text: string,
+/**
+ * A later draft has a greater one.
+ */
+serial: number, };
+
+export type DrawnPlot = { plotted: Plotted, unit: string,
+/**
+ * One for each part of a vector. Each has its least and its greatest value of every stretch.
+ */
+curves: Array<Array<[number, number | null]>>,
+/**
+ * The numbers in the tick shown. If there are none, `reason` says why.
+ */
+reading: Array<number>, reason: string | null,
+/**
+ * The first tick that has yet to be read.
+ */
+next: number, };
 
 /**
  * How much of its time an exit step has used.
@@ -163,7 +196,11 @@ tick: number | null,
 /**
  * The values of a broken expectation's parts.
  */
-detail: string, };
+detail: string,
+/**
+ * The quantities that it compares, and then its condition.
+ */
+plots: Array<string>, };
 
 export type ExpectationVerdict = "open" | "held" | "broken";
 
@@ -181,7 +218,7 @@ group: Array<string>, score: number | null, alternative: Alternative | null, eng
  */
 requirements: Array<Removal>, curve: Curve | null, };
 
-export type Formula = { text: string, file: number, line: number, };
+export type Formula = { text: string, file: string, line: number, };
 
 export type Frame = { status: Status,
 /**
@@ -208,13 +245,29 @@ regions: Array<SceneRegion>, };
 
 export type History = {
 /**
- * In order, and thinned if they are very many.
+ * The first mark of each kind in each stretch of the timeline.
  */
-marks: Array<Mark>, tracks: Array<SampledTrack>,
+marks: Array<Mark>,
+/**
+ * Some ticks with their times, from the first to the last. Those between are evenly spaced.
+ */
+clock: Array<[number, number]>, tracks: Array<SampledTrack>,
+/**
+ * How many tracks are left out, since so many would hide each other.
+ */
+hidden_tracks: number,
 /**
  * The tracks as they were before the past was last changed.
  */
-former_tracks: Array<SampledTrack>, plots: Array<CellPlot>, expectations: Array<Expectation>, measures: Array<Measure>, };
+former_tracks: Array<SampledTrack>, plots: Array<DrawnPlot>, is_filling_plots: boolean, changes: Array<ListedChange>,
+/**
+ * Whether the files that hold after the last change are those that are saved.
+ */
+ends_with_saved: boolean,
+/**
+ * They take in the tick shown, except while the run plays.
+ */
+expectations: Array<Expectation>, measures: Array<Measure>, };
 
 /**
  * A `when ... for` whose condition holds.
@@ -240,7 +293,7 @@ surfaces: Array<Surface>,
 /**
  * The corners of each shape that the actor's sensors cover in this tick. A point has one corner.
  */
-sensors: Array<Array<[number, number]>>, };
+sensors: Array<Array<[number, number]>>, entities: Array<SensedEntity>, };
 
 /**
  * An agent on its way out.
@@ -255,6 +308,20 @@ from: string | null,
  */
 to: string, };
 
+export type ListedChange = { id: number,
+/**
+ * None until a live host has taken it.
+ */
+tick: number | null, kind: ChangeKind, text: string, state: ChangeState,
+/**
+ * Why it was refused, or what it had to start again.
+ */
+notes: Array<string>,
+/**
+ * Whether some of it takes effect only if it is applied from the start.
+ */
+needs_start: boolean, };
+
 export type LiteralKind = "constant" | "default" | "priority";
 
 /**
@@ -262,15 +329,54 @@ export type LiteralKind = "constant" | "default" | "priority";
  */
 export type Manner = "negotiated" | "summed" | "idle" | "held" | "empty" | "refused";
 
-export type Mark = { tick: number, kind: MarkKind,
+export type Mark = { tick: number, time: number, kind: MarkKind,
 /**
  * Empty if the mark is about no one placement.
  */
-actor: string, text: string, };
+actor: string,
+/**
+ * Only a message has one.
+ */
+receiver: string | null, text: string, };
+
+export type MarkFilter = { hidden: Array<MarkKind>,
+/**
+ * A placement, or a list of them. It may also be the receiver of a message.
+ */
+actor: string | null,
+/**
+ * Words that must all be there, in any case. One that starts with `-` must not.
+ */
+text: string, };
 
 export type MarkKind = "transition" | "failure" | "message" | "direction" | "expectation" | "log";
 
-export type Measure = { name: string, text: string, };
+/**
+ * Some of the marks that pass a filter. Each index counts only such marks.
+ */
+export type MarkPage = { marks: Array<Mark>, start: number, total: number,
+/**
+ * The nearest ticks before and after the one shown that have a mark.
+ */
+previous: number | null, next: number | null,
+/**
+ * Whether the search has yet to reach the end. Asking again takes it further.
+ */
+is_searching: boolean,
+/**
+ * Why later marks could not be kept.
+ */
+problem: string | null, };
+
+export type Measure = { name: string,
+/**
+ * A series has none.
+ */
+text: string | null,
+/**
+ * The expression that it is taken of.
+ */
+plot: string, };
 
 /**
  * A motion under way. Its times are in seconds.
@@ -286,9 +392,9 @@ id: number, elapsed: number,
 duration: number | null, };
 
 /**
- * An index of the program's `files`, and a line from 1.
+ * The name of one of the program's `files`, and a line from 1.
  */
-export type Place = { file: number, line: number, };
+export type Place = { file: string, line: number, };
 
 export type Placement = { id: number,
 /**
@@ -315,6 +421,12 @@ export type PlanView = { name: string, verdict: PlanVerdict, utility: number | n
  */
 reason: string | null, };
 
+export type Plotted = {
+/**
+ * The placement whose cells it names. With none, it is as the scenario would write it.
+ */
+placement: string | null, expression: string, };
+
 /**
  * Where a clause predicts that a model would go, at one combination of candidates.
  */
@@ -328,7 +440,19 @@ asked: boolean, choices: Array<Choice>,
  */
 agent: string, model: string, points: Array<Waypoint>, };
 
-export type Program = { kind: RunKind, title: string, call: string, seed: number,
+export type Program = {
+/**
+ * As in the status.
+ */
+revision: number, kind: RunKind, title: string, call: string,
+/**
+ * A text, since the page's numbers cannot hold every seed.
+ */
+seed: string,
+/**
+ * Whether there is a recording to go back to.
+ */
+has_recording: boolean,
 /**
  * The latitude and the longitude of the map's (0, 0), in degrees.
  */
@@ -361,12 +485,12 @@ removed: number,
 ranges: Array<CandidateRange>, };
 
 /**
- * `Direct`, `Tune`, `Save` and `Reload` change the run. At a past tick they cut off what came
- * after, whose tracks stay as [`History::former_tracks`].
+ * `Direct`, `Tune` and `Save` add to [`History::changes`], at the tick shown. What came after is
+ * run again with the later changes, and its old tracks stay as [`History::former_tracks`].
  */
-export type Request = { "ask": "frame" } | { "ask": "program" } | { "ask": "placements" } | { "ask": "regions", keys: Array<string>, } | { "ask": "history", selected: number | null, } | { "ask": "inspect", actor: string, instead: string | null, } | { "ask": "check", file: number, text: string, } | { "ask": "play" } | { "ask": "pause" } | { "ask": "speed", speed: number | null, } | { "ask": "seek", tick: number, } | { "ask": "pause_on" } & Stops | { "ask": "start", call: string, seed: number, } | { "ask": "plot", cells: Array<CellName>, } | { "ask": "direct", to: Array<string>, command: string, } | { "ask": "tune", key: string, value: number | null, } | { "ask": "save", file: number, base: string, text: string, } | { "ask": "reload" } | { "ask": "keep", key: string, };
+export type Request = { "ask": "frame" } | { "ask": "program" } | { "ask": "placements" } | { "ask": "regions", keys: Array<string>, } | { "ask": "history", selected: number | null, } | { "ask": "events", filter: MarkFilter, start: number | null, } | { "ask": "inspect", actor: string, instead: string | null, } | { "ask": "check", file: string, text: string, } | { "ask": "draft", file: string, draft: [string, string] | null, seen: number, } | { "ask": "play" } | { "ask": "pause" } | { "ask": "speed", speed: number | null, } | { "ask": "seek", tick: number, } | { "ask": "present" } | { "ask": "pause_on" } & Stops | { "ask": "start", call: string, seed: string, } | { "ask": "recording" } | { "ask": "plot", plotted: Array<Plotted>, } | { "ask": "direct", to: Array<string>, command: string, } | { "ask": "tune", key: string, value: number | null, } | { "ask": "save", file: string, base: string, text: string, } | { "ask": "apply_from_here" } | { "ask": "apply_from_start" } | { "ask": "take_back", id: number, } | { "ask": "keep", key: string, };
 
-export type RunKind = "scenario" | "recording" | "hosted";
+export type RunKind = "scenario" | "recording" | "hosted" | "ended";
 
 export type SampledTrack = { id: number,
 /**
@@ -392,6 +516,19 @@ rings: Array<Array<number>> | null,
  */
 model: number | null, };
 
+/**
+ * An entity that a command can name.
+ */
+export type SensedEntity = {
+/**
+ * Such as `self.traffic[0]`.
+ */
+expression: string, text: string,
+/**
+ * The type that the sensor declares, and those that it extends.
+ */
+types: Array<string>, };
+
 export type Severity = "error" | "warning";
 
 export type SourceFile = { name: string,
@@ -402,7 +539,11 @@ text: string,
 /**
  * The files of `std` and of a recording are not writable.
  */
-writable: boolean, };
+writable: boolean,
+/**
+ * A file that the program no longer uses is listed for as long as it has a draft.
+ */
+is_used: boolean, draft: Draft | null, };
 
 export type Stake = { agent: string,
 /**
@@ -448,9 +589,21 @@ seeking: number | null,
  */
 outdated: boolean,
 /**
- * Why the run paused by itself, or what the last reload had to say.
+ * Whether this is a live host's latest tick, in which alone its actor can be changed.
  */
-notice: string | null, stops: Stops, };
+present: boolean,
+/**
+ * What a host's actor counts, if a reset or a restore has set that apart from `tick`.
+ */
+own_tick: number | null,
+/**
+ * Why the run paused by itself, or what the last change has taken the place of.
+ */
+notice: string | null,
+/**
+ * What is wrong, for as long as it is.
+ */
+problems: Array<string>, stops: Stops, };
 
 /**
  * A condition that one of the actor's agents could write.

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { eventually, shows } from "./harness.mjs";
-import { FERRY, openStudio } from "./studio.mjs";
+import { isAllInSight } from "./sight.mjs";
+import { FERRY, Studio, openStudio } from "./studio.mjs";
 import { studioTest } from "./suite.mjs";
 
 async function tabTo(locator) {
@@ -59,15 +60,26 @@ studioTest("works by keyboard alone", async (workshop) => {
   await studio.get("dialog", "Keys").waitFor({ state: "detached" });
 });
 
-studioTest("names every control, and fits 1280 by 720, in each pane", async (workshop) => {
-  const studio = await openStudio(workshop, "pilot/pilot.actor");
-  await studio.agent("patrol").click();
-  for (const name of ["Negotiation", "Calculation", "States", "Direction", "Tuning", "Source"]) {
-    const panel = await studio.tab(name);
-    const outline = await studio.page.locator("body").ariaSnapshot();
-    assert.doesNotMatch(outline, /- (button|textbox|combobox|slider|spinbutton|searchbox|tree|img)(:| \[|$)/m);
-    for (const part of [panel, studio.page.locator("html")]) {
-      assert.ok(await part.evaluate((it) => it.scrollWidth <= it.clientWidth), `${name} is too wide`);
-    }
-  }
-});
+for (const colorScheme of ["light", "dark"]) {
+  studioTest(
+    `names and shows every control of every pane, at three widths, in the ${colorScheme}`,
+    async (workshop) => {
+      const server = await workshop.serve("studio", "pilot/pilot.actor");
+      const studio = new Studio(await workshop.visit(server.address, { colorScheme }), server);
+      await studio.goTo(900);
+      await studio.agent("patrol").click();
+      await studio.press("Suspend");
+      await studio.press("Plot closest");
+      const drawers = ["Expectations", "Events", "Plots", "Changes"];
+      const panes = ["Negotiation", "Calculation", "States", "Direction", "Tuning", "Source"];
+      for (const width of [1280, 1024, 900]) {
+        await studio.page.setViewportSize({ width, height: 720 });
+        for (const [index, name] of panes.entries()) {
+          await studio.tab(drawers[index % drawers.length]);
+          await studio.tab(name);
+          await isAllInSight(studio.page, `${name}-${width}-${colorScheme}`);
+        }
+      }
+    },
+  );
+}

@@ -60,8 +60,8 @@ studioTest("reprioritises, spawns from the form, and recalls commands", async (w
   const command = studio.get("textbox", "Command");
   await command.fill("kill nobody");
   await command.press("Enter");
-  await shows(studio.get("log", "Commands given").locator(".refused"), /nobody/);
-  await command.press("ArrowUp");
+  await shows(pane.getByRole("alert"), /nobody/);
+  assert.equal(await command.inputValue(), "kill nobody");
   await command.press("ArrowUp");
   assert.equal(await command.inputValue(), "spawn slow = Cruise(wanted: 4 kt) priority 20");
   await shows(await studio.tab("Negotiation"), /speed 4 kt/);
@@ -73,7 +73,7 @@ studioTest("gives an order to a list of aircraft", async (workshop) => {
   await studio.tab("Direction");
   await studio.get("combobox", "To").selectOption({ index: 1 });
   await studio.press("move in tight");
-  await studio.get("log", "Commands given").getByText("order Tighten").waitFor();
+  await shows(await studio.tab("Changes"), /blue: order Tighten/);
   await studio.press("Step forward");
   const given = (await studio.tab("Events")).locator("li .mark.direction");
   await eventually(async () => assert.ok((await given.count()) > 1));
@@ -93,4 +93,60 @@ studioTest("pauses on a condition", async (workshop) => {
   await studio.press("Play");
   await studio.page.getByRole("status").getByText("Paused at own: self.position.y > 1 nmi").waitFor();
   await shows(await studio.tab("Calculation"), /position\s+\([\d.]+ nmi, 1(\.00\d)? nmi\)/);
+});
+
+studioTest("acts on the selected agent, and not on its namesake", async (workshop) => {
+  const studio = await openStudio(workshop, FERRY);
+  await studio.tab("Direction");
+  await studio.get("combobox", "Agent").selectOption("KeepClear");
+  await studio.get("combobox", "other: Contact").selectOption({ index: 0 });
+  for (const name of ["KeepClear", "KeepClear#2"]) {
+    await studio.press("Spawn");
+    await studio.agent(name).waitFor();
+  }
+  await studio.agent("KeepClear").click();
+  await studio.press("Suspend");
+  await shows(studio.agent("KeepClear"), /suspended/);
+  await studio.press("Kill");
+  await shows(studio.get("region", "Agents"), /The selected agent, KeepClear, is not there/);
+  await studio.get("tree", "Agents").press("Delete");
+  assert.doesNotMatch(await studio.agent("KeepClear#2").innerText(), /suspended|killed/);
+
+  await studio.page.reload();
+  await shows(await studio.tab("Changes"), /suspend KeepClear#1.*kill KeepClear#1/s);
+  await studio.press("Take back own: kill KeepClear#1");
+  await shows(studio.get("region", "Selected agent"), /A command has suspended it/);
+  await shows(studio.page.getByRole("banner"), /Saved program, with 3 commands/);
+  await studio.press("Restart");
+  await shows(studio.get("status", "Notices"), /none of the earlier commands.*suspend KeepClear#1/);
+  await studio.page.keyboard.press("Space");
+  await studio.get("button", "Pause").waitFor();
+});
+
+studioTest("keeps a saved edit in the run when an earlier tick is changed", async (workshop) => {
+  const studio = await openStudio(workshop, FERRY);
+  await studio.goTo(300);
+  workshop.write(FERRY, workshop.read(FERRY).replace("gap: Length = 500 m", "gap: Length = 5 m"));
+  await shows(studio.page.getByRole("banner"), /with 1 mid-run edit/);
+  await studio.goTo(100);
+  await studio.server.ask("direct", { to: ["own"], command: "priority voyage 1" });
+  await studio.runToEnd();
+  await shows(await studio.tab("Changes"), /priority voyage 1.*the edit of ferry.actor/s);
+  const results = await studio.tab("Expectations");
+  await shows(results, /The saved program alone may give others/);
+  await studio.press("Apply from the start");
+  await shows(studio.page.getByRole("banner"), /Saved program, with 1 command\s/);
+  await shows(results, /broken\s+always distance/);
+});
+
+studioTest("keeps the timeline's scale while it is dragged back from an early end", async (workshop) => {
+  const studio = await openStudio(workshop, "pilot/pilot.actor");
+  await studio.runToEnd();
+  const [end, { x, y, width }] = [await studio.tick(), await studio.timeline.boundingBox()];
+  await studio.page.mouse.move(x + width - 1, y + 24);
+  await studio.page.mouse.down();
+  await studio.page.mouse.move(x + width * 0.9, y + 24, { steps: 8 });
+  await studio.page.mouse.up();
+  await eventually(async () => assert.ok(Math.abs((await studio.tick()) / end - 0.9) < 0.01));
+  assert.equal(await studio.timeline.getAttribute("aria-valuemax"), String(end));
 });

@@ -1,7 +1,7 @@
-// Starts ease on a copy of the examples, and opens its page in Chromium.
+// Starts ease on a copy of the examples, and opens its page in a browser.
 //
-// EASE names the binary and CHROMIUM the browser. With EASE_FRESH_PAGE=1 the page comes from dist/,
-// and not from the binary, which then need not be built again after each change.
+// EASE names the binary and CHROMIUM the browser. If FIREFOX names one, that is used instead. With
+// EASE_FRESH_PAGE=1 the page comes from dist/, so the binary need not be built again after each change.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -10,13 +10,13 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
 export const EASE = resolve(ROOT, process.env.EASE ?? "target/debug/ease");
 
 /** How long anything may take before it counts as never happening, in milliseconds. */
-const PATIENCE = 60_000;
+const PATIENCE = Number(process.env.EASE_PATIENCE ?? 60_000);
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
@@ -27,6 +27,7 @@ function findChromium() {
 }
 
 export function launchBrowser() {
+  if (process.env.FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
   return chromium.launch({
     executablePath: findChromium(),
     args: ["--disable-gpu", "--disable-quic", "--disable-lcd-text"],
@@ -92,7 +93,10 @@ export class Workshop {
   }
 
   async visit(address, options = {}) {
-    const context = await this.browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
+    // Firefox cannot be made to pretend that it has other preferences.
+    const preferences = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
+    const viewport = { width: 1280, height: 720 };
+    const context = await this.browser.newContext({ viewport, ...preferences, ...options });
     this.#contexts.push(context);
     const page = await context.newPage();
     page.setDefaultTimeout(PATIENCE);
@@ -100,8 +104,7 @@ export class Workshop {
     page.on("console", (it) => /Content Security Policy/.test(it.text()) && this.errors.push(it.text()));
     if (process.env.EASE_FRESH_PAGE) await serveFreshPage(page, address);
     await page.goto(address);
-    await page.locator(".map canvas[data-tick]").waitFor();
-    await page.unrouteAll();
+    await page.locator(".map canvas[data-tick], .welcome").waitFor();
     return page;
   }
 

@@ -48,6 +48,15 @@ studioTest("watches and directs an actor that has a host", async (workshop) => {
   await studio.press("Go to the start");
   await studio.agent("KeepClear[7]").waitFor();
   assert.equal((await drive()).heading, 0);
+  await studio.press("Go to the present");
+  await shows(studio.agent("lookout"), /killed/);
+
+  server.child.stdin.end();
+  await shows(studio.get("status", "Notices"), /The host has gone/);
+  await studio.press("Go to the start");
+  await studio.agent("KeepClear[7]").waitFor();
+  await studio.page.close();
+  assert.deepEqual(await once(server.child, "exit"), [0, null]);
 });
 
 studioTest("says when it is disconnected, and reconnects", async (workshop) => {
@@ -63,6 +72,10 @@ studioTest("says when it is disconnected, and reconnects", async (workshop) => {
   await warning.waitFor({ state: "detached" });
   await studio.isAt(300);
   await studio.get("button", "heading 33 deg").waitFor();
+
+  studio.server.child.kill("SIGSTOP");
+  await warning.waitFor().finally(() => studio.server.child.kill("SIGCONT"));
+  await warning.waitFor({ state: "detached" });
 
   studio.server.child.kill();
   await once(studio.server.child, "exit");

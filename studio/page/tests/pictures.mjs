@@ -46,7 +46,7 @@ async function widerBerth(studio) {
   await studio.agent("KeepClear[1]").click();
   await studio.tab("Calculation");
   await studio.press("Plot miss");
-  await shows(studio.get("region", "Plot of lookout.KeepClear[1].miss"), /\d\s+nmi/);
+  await shows(studio.get("region", "Plot of own: lookout.KeepClear[1].miss"), /\d\s+nmi/);
   await studio.tab("Tuning");
 }
 

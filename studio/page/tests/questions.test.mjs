@@ -35,14 +35,57 @@ studioTest("follows a cell to its inputs, its plot and its source", async (works
   await shows(cells, /closest_approach\(offset.*other\.velocity\s+\(-12 kt, 0 kt\)/s);
 
   await studio.press("Plot miss");
-  const plot = studio.get("region", "Plot of lookout.KeepClear[1].miss");
+  const plot = studio.get("region", "Plot of own: lookout.KeepClear[1].miss");
   await shows(plot, /0\.54\d*\s+nmi.*1\.414 nmi/s);
-  await studio.press("Remove the plot of lookout.KeepClear[1].miss");
+  await studio.press("Remove the plot of own: lookout.KeepClear[1].miss");
   await plot.waitFor({ state: "detached" });
 
   await miss.getByRole("button", { name: /^ferry\.actor:/ }).click();
   await shows(studio.editor.locator(".cm-activeLine"), /let miss = /);
   assert.equal(await studio.editor.locator(".cm-activeLine .token-keyword").innerText(), "let");
+});
+
+studioTest("plots a measure and a typed expression, and goes to an extreme", async (workshop) => {
+  const studio = await openStudio(workshop, FERRY);
+  await studio.runToEnd();
+  const closest = /closest = ([\d.]+ m)/.exec(await studio.page.getByText("closest =").innerText())[1];
+  await studio.press("Plot closest");
+  const plot = studio.page.getByRole("region", { name: /^Plot of distance/ });
+  await studio.press(`least ${closest}`, plot);
+  await shows(plot.locator(".plot-title b"), new RegExp(closest));
+
+  await studio.get("textbox", "Expression to plot").fill("own.speed - other.speed as kt");
+  await studio.press("Plot");
+  await shows(studio.get("region", "Plot of own.speed - other.speed as kt"), /least -12 kt/);
+  await studio.get("textbox", "Arguments").fill("offset: 100 m");
+  await studio.press("Start");
+  await studio.isAt(0);
+  assert.ok(await plot.isVisible());
+});
+
+studioTest("filters the events, and leads from a priority and a requirement to their formulas", async (workshop) => {
+  const studio = await openStudio(workshop, "battlecity/battlecity.actor");
+  await studio.goTo(120);
+  await studio.get("combobox", "Placement").selectOption("players[1]");
+  const events = await studio.tab("Events");
+  await studio.get("combobox", "Events of").selectOption("players[1]");
+  await studio.get("searchbox", "Find events").fill("propose -cfp");
+  await eventually(async () => {
+    const rows = await events.getByRole("listitem").allInnerTexts();
+    assert.ok(rows.length > 0 && rows.every((it) => /propose to base: \{"/.test(it) && it.includes("players[1]")));
+  });
+  await studio
+    .get("tree", "Agents")
+    .getByRole("treeitem")
+    .filter({ hasText: /suspended.*intention/ })
+    .first()
+    .click();
+  await shows(studio.get("region", "Selected agent"), /It waits while .* runs.*Suspend/s);
+
+  const ferry = await openStudio(workshop, FERRY);
+  await ferry.goTo(300);
+  await ferry.press("Its cells");
+  await shows(ferry.get("tree", "Cells"), /require\(heading, speed\)\s+holds.*intrinsic\s+8\s+= 8\s+ferry.actor:\d+/s);
 });
 
 studioTest("lights the current state, and goes to a mark", async (workshop) => {
@@ -55,7 +98,6 @@ studioTest("lights the current state, and goes to a mark", async (workshop) => {
 
   const events = await studio.tab("Events");
   await events.getByRole("listitem").filter({ hasText: "Docking" }).getByRole("button").click();
-  await studio.press("Step forward");
   await studio.get("img", "State diagram of Voyage, now in Docking").waitFor();
   await shows(studio.agent("voyage"), /Docking/);
 });
@@ -152,7 +194,7 @@ studioTest("shows and plots the cells of a model with no actor", async (workshop
   await studio.get("combobox", "Placement").selectOption("other");
   await shows(await studio.tab("Calculation"), /heading\s+270 deg/);
   await studio.press("Plot heading");
-  await shows(studio.get("region", "Plot of model.heading"), /270\s+deg/);
+  await shows(studio.get("region", "Plot of other: model.heading"), /270\s+deg/);
 });
 
 studioTest("says so when a decision is too much work to explain", async (workshop) => {

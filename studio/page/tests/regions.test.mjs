@@ -74,7 +74,8 @@ studioTest("leaves out of a track the time in which its placement was absent", a
 
   // A change in the past cuts off the return, and the run then finds it again.
   await studio.goTo(30);
-  await studio.server.ask("reload");
+  workshop.write("blink.actor", `${BLINKING}// edited\n`);
+  await eventually(async () => assert.equal((await studio.server.ask("history")).changes.length, 1));
   await studio.runToEnd();
   assert.deepEqual((await studio.server.ask("history", { selected: null })).tracks[0].breaks, [9]);
 });

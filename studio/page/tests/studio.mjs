@@ -68,6 +68,13 @@ export class Studio {
     await locator.click({ position: { x: width * across, y: height * down } });
   }
 
+  /** Types over what a field holds, and presses Enter. */
+  async enter(field, text) {
+    await field.press("Control+a");
+    await field.pressSequentially(text);
+    await field.press("Enter");
+  }
+
   async typeAtEnd(text) {
     await this.editor.press("Control+End");
     await this.page.keyboard.insertText(text);

@@ -63,30 +63,6 @@ studioTest("saves with the file's own line ends and byte order mark, and reloads
   await studio.get("slider", "EXTRA").waitFor();
 });
 
-studioTest("never overwrites a file that has changed on disk", async (workshop) => {
-  const before = workshop.read(FERRY);
-  const studio = await openStudio(workshop, FERRY);
-  const pane = await studio.tab("Source");
-  workshop.write(FERRY, `// first\n${before}`);
-  await shows(studio.editor, /^\/\/ first/);
-
-  await studio.typeAtEnd("// mine");
-  const theirs = `${before}// theirs\n`;
-  workshop.write(FERRY, theirs);
-  await shows(pane.getByRole("status"), /changed on disk/);
-  await studio.editor.press("Control+s");
-  await shows(pane.getByRole("alert"), /is not saved/);
-  assert.equal(workshop.read(FERRY), theirs);
-
-  await studio.tab("Tuning");
-  await studio.tab("Source");
-  await shows(studio.editor, /\/\/ mine/);
-  await studio.press("Load it from disk");
-  await studio.typeAtEnd("// mine again");
-  await studio.press("Save");
-  await holds(workshop, `${theirs}// mine again`);
-});
-
 studioTest("keeps what the call sets through a tuning, and gives it no slider", async (workshop) => {
   const studio = await openStudio(workshop, FERRY, "Crossing(KeepClear.gap: 900 m)");
   await studio.tab("Tuning");

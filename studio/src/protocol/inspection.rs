@@ -3,7 +3,7 @@
 use super::Place;
 use ease_core::{
     AgentRole, AgentStatus, CellView, Chart, FactoryView, MotionView, PlanView, PredictedPath,
-    Surface, WhyNot,
+    SensedEntity, Surface, WhyNot,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -23,13 +23,23 @@ pub struct Inspection {
     pub surfaces: Vec<Surface>,
     /// The corners of each shape that the actor's sensors cover in this tick. A point has one corner.
     pub sensors: Vec<Vec<[f64; 2]>>,
+    pub entities: Vec<SensedEntity>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Agent {
-    /// Commands name an agent by its path. The actor's is empty.
+    /// No other agent that can be directed has it, and it stays the same. The actor's is empty.
     pub path: String,
+    /// The path by which a command reaches this agent alone.
+    pub exact_path: String,
+    pub is_suspended_by_command: bool,
+    /// The priority that a command has put in the place of the contract's.
+    pub commanded_priority: Option<f64>,
+    pub contract_priority: Option<Formula>,
+    pub intrinsic_priority: Option<Formula>,
+    /// The satisfactions and the requirements, at the winning candidates.
+    pub clauses: Vec<Cell>,
     pub depth: usize,
     pub agent: String,
     pub kind: AgentRole,
@@ -75,9 +85,8 @@ pub struct Transition {
 pub struct Cell {
     #[serde(flatten)]
     pub view: CellView,
-    /// Empty if the cell cannot be plotted.
-    pub numbers: Vec<f64>,
-    pub unit: String,
+    /// Whether the cell can be plotted.
+    pub has_numbers: bool,
     /// A sensor, a parameter or a var has no formula.
     pub source: Option<Formula>,
 }

@@ -1,15 +1,20 @@
 //! What the page is told of the program: its files, and what its forms and sliders offer.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Program {
+    /// As in the status.
+    pub revision: u64,
     pub kind: RunKind,
     pub title: String,
     pub call: String,
-    pub seed: u64,
+    /// A text, since the page's numbers cannot hold every seed.
+    pub seed: String,
+    /// Whether there is a recording to go back to.
+    pub has_recording: bool,
     /// The latitude and the longitude of the map's (0, 0), in degrees.
     pub origin: Option<[f64; 2]>,
     pub scenarios: Vec<String>,
@@ -28,6 +33,8 @@ pub enum RunKind {
     Scenario,
     Recording,
     Hosted,
+    /// The past of an actor whose host has gone.
+    Ended,
 }
 
 #[derive(Serialize)]
@@ -38,20 +45,34 @@ pub struct SourceFile {
     pub text: String,
     /// The files of `std` and of a recording are not writable.
     pub writable: bool,
+    /// A file that the program no longer uses is listed for as long as it has a draft.
+    pub is_used: bool,
+    pub draft: Option<Draft>,
 }
 
-/// An index of the program's `files`, and a line from 1.
+/// Edits that have not been saved.
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Draft {
+    /// What the disk held when the edits were made.
+    pub base: String,
+    pub text: String,
+    /// A later draft has a greater one.
+    pub serial: u64,
+}
+
+/// The name of one of the program's `files`, and a line from 1.
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Place {
-    pub file: u32,
+    pub file: String,
     pub line: u32,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Diagnostic {
-    pub file: u32,
+    pub file: String,
     /// A line from 1, and a column from 0 in UTF-16 units.
     pub from: (u32, usize),
     pub to: (u32, usize),

@@ -1,7 +1,7 @@
 //! What the page is told of the run: where it stands, what is on the map, and its past.
 
 use ease_core::Scene;
-use ease_run::past::{CellPlot, Mark, MarkKind, SampledTrack};
+use ease_run::past::{DrawnPlot, Mark, MarkKind, SampledTrack};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize)]
@@ -28,8 +28,14 @@ pub struct Status {
     pub seeking: Option<u64>,
     /// Whether this tick lies before a later edit or tuning, and so runs the program as it was then.
     pub outdated: bool,
-    /// Why the run paused by itself, or what the last reload had to say.
+    /// Whether this is a live host's latest tick, in which alone its actor can be changed.
+    pub present: bool,
+    /// What a host's actor counts, if a reset or a restore has set that apart from `tick`.
+    pub own_tick: Option<u64>,
+    /// Why the run paused by itself, or what the last change has taken the place of.
     pub notice: Option<String>,
+    /// What is wrong, for as long as it is.
+    pub problems: Vec<String>,
     pub stops: Stops,
 }
 
@@ -75,12 +81,21 @@ pub struct Placement {
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct History {
-    /// In order, and thinned if they are very many.
+    /// The first mark of each kind in each stretch of the timeline.
     pub marks: Vec<Mark>,
+    /// Some ticks with their times, from the first to the last. Those between are evenly spaced.
+    pub clock: Vec<(u64, f64)>,
     pub tracks: Vec<SampledTrack>,
+    /// How many tracks are left out, since so many would hide each other.
+    pub hidden_tracks: usize,
     /// The tracks as they were before the past was last changed.
     pub former_tracks: Vec<SampledTrack>,
-    pub plots: Vec<CellPlot>,
+    pub plots: Vec<DrawnPlot>,
+    pub is_filling_plots: bool,
+    pub changes: Vec<ListedChange>,
+    /// Whether the files that hold after the last change are those that are saved.
+    pub ends_with_saved: bool,
+    /// They take in the tick shown, except while the run plays.
     pub expectations: Vec<Expectation>,
     pub measures: Vec<Measure>,
 }
@@ -94,6 +109,8 @@ pub struct Expectation {
     pub tick: Option<u64>,
     /// The values of a broken expectation's parts.
     pub detail: String,
+    /// The quantities that it compares, and then its condition.
+    pub plots: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -109,5 +126,44 @@ pub enum ExpectationVerdict {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Measure {
     pub name: String,
+    /// A series has none.
+    pub text: Option<String>,
+    /// The expression that it is taken of.
+    pub plot: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ListedChange {
+    pub id: u64,
+    /// None until a live host has taken it.
+    pub tick: Option<u64>,
+    pub kind: ChangeKind,
     pub text: String,
+    pub state: ChangeState,
+    /// Why it was refused, or what it had to start again.
+    pub notes: Vec<String>,
+    /// Whether some of it takes effect only if it is applied from the start.
+    pub needs_start: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    Command,
+    Tuning,
+    Edit,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeState {
+    /// For a live host's next tick.
+    Waiting,
+    /// The run has not come to its tick since the past was last changed.
+    Ahead,
+    Taken,
+    Refused,
 }

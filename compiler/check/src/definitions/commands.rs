@@ -111,7 +111,7 @@ impl Checker {
                 checker.id_of(value)
             })
         });
-        ir::PathStep { name: step.name.text.clone(), element }
+        ir::PathStep { name: step.name.text.clone(), number: step.number, element }
     }
 
     pub(super) fn note_spawn(&mut self, spawn: &Spawn) {

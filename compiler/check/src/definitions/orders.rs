@@ -196,7 +196,7 @@ impl Checker {
     fn target_actor(
         &mut self,
         scenario: ScopeId,
-        Indexed { name, index, span }: &Indexed,
+        Indexed { name, index, span, .. }: &Indexed,
         placements: &[ir::Placement],
         refusal: &str,
     ) -> Option<PlacedActor> {

@@ -5,8 +5,14 @@ use super::expression::Nesting::Outer;
 use crate::Keyword as K;
 use crate::token::TokenKind;
 use crate::tree::*;
+use crate::{Diagnostic, codes};
 
 impl Parser<'_> {
+    pub fn outside_command(&mut self) -> Option<Command> {
+        self.is_from_outside = true;
+        self.command()
+    }
+
     pub fn command(&mut self) -> Option<Command> {
         if self.peek().kind.is_text() {
             let phrase = self.phrase()?;
@@ -71,17 +77,33 @@ impl Parser<'_> {
     /// The name that has just been taken, with its index if one follows.
     fn indexed(&mut self, name: Name) -> Option<Indexed> {
         let start = self.at - 1;
+        let number = match self.peek().is("#") {
+            true => Some(self.agent_number()?),
+            false => None,
+        };
         let index = match self.is_on_this_line("[") {
             true => Some(self.bracketed("[", |parser| Some(parser.value()))?),
             false => None,
         };
-        Some(Indexed { name, index, span: self.span_from(start) })
+        Some(Indexed { name, number, index, span: self.span_from(start) })
+    }
+
+    fn agent_number(&mut self) -> Option<u32> {
+        if !self.is_from_outside {
+            let message = "only a command from outside the program can pick an agent by `#`";
+            let error = Diagnostic::error(codes::FOREIGN_SYMBOL, self.peek().span, message);
+            self.diagnostics.push(error.with_help("give its contract a name, and use that"));
+        }
+        self.expect("#");
+        let number = self.required("a whole number", Self::signed_integer::<i32>)?;
+        Some(number.unsigned_abs())
     }
 
     fn goto(&mut self) -> Option<CommandKind> {
         let second = self.nth(1);
         let has_path = !second.starts_line
             && (second.is_name() && !second.is_strict_keyword()
+                || second.is("#")
                 || second.is(".")
                 || second.is("["));
         let path = if has_path { self.contract_path()? } else { Vec::new() };

@@ -26,6 +26,8 @@ pub enum CommandKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Indexed {
     pub name: Name,
+    /// The 2 of `GoTo#2`, which only a command from outside can have.
+    pub number: Option<u32>,
     pub index: Option<Expr>,
     pub span: Span,
 }

@@ -198,7 +198,10 @@ impl Session<'_> {
                 return Err(Reason::NotAManager { path: self.path(manager), kind });
             }
             if spawn.name.is_some()
-                && self.named(manager, name, None).into_iter().any(|other| !self.has_ended(other))
+                && self
+                    .named(manager, name, None, None)
+                    .into_iter()
+                    .any(|other| !self.has_ended(other))
             {
                 return Err(Reason::NameTaken(name.to_owned()));
             }
@@ -210,7 +213,7 @@ impl Session<'_> {
             }
             let extras = Extras {
                 steering: Steering { priority: Some(priority), ..Steering::default() },
-                spawning: Some(Spawning { name: name.into(), left }),
+                spawning: Some(Spawning::new(name.into(), left)),
                 ..Extras::default()
             };
             let agent = self.instance.add_spawned(self.ir, manager, spawn.agent, extras);
@@ -299,7 +302,12 @@ impl Session<'_> {
 }
 
 pub(super) fn dotted(path: &[PathStep]) -> String {
-    path.iter().map(|step| step.name.as_str()).collect::<Vec<_>>().join(".")
+    path.iter().map(written).collect::<Vec<_>>().join(".")
+}
+
+/// A step's name, with its number if it has one.
+pub(super) fn written(step: &PathStep) -> String {
+    step.number.map_or_else(|| step.name.clone(), |number| format!("{}#{number}", step.name))
 }
 
 fn not_at_work(path: &[PathStep]) -> Reason {

@@ -1,6 +1,6 @@
 //! Finds what a path names in the running tree.
 
-use super::commands::{Context, dotted};
+use super::commands::{Context, dotted, written};
 use super::refusal::{LISTED, Reason};
 use crate::session::Session;
 use crate::state::node::{NodeId, Phase};
@@ -33,8 +33,8 @@ impl Session<'_> {
             let key =
                 step.element.map(|element| self.command_value(context, element)).transpose()?;
             let key = key.map(|key| key[0]);
-            found =
-                managers.iter().flat_map(|&manager| self.named(manager, &step.name, key)).collect();
+            let named = |&manager: &NodeId| self.named(manager, &step.name, step.number, key);
+            found = managers.iter().flat_map(named).collect();
             if found.is_empty() {
                 return Err(self.not_found(&managers, &path[..depth], step));
             }
@@ -93,12 +93,20 @@ impl Session<'_> {
         .map(|(index, job)| (index, &job.item))
     }
 
-    /// A spawned agent hides a contract of the same name.
-    pub(super) fn named(&self, manager: NodeId, name: &str, key: Option<Slot>) -> Vec<Target> {
+    /// Without a number, a spawned agent hides a contract of the same name.
+    pub(super) fn named(
+        &self,
+        manager: NodeId,
+        name: &str,
+        number: Option<u32>,
+        key: Option<Slot>,
+    ) -> Vec<Target> {
         let tree = &self.instance.tree;
         let spawned = tree[manager].spawned().iter().copied();
         let is_named = |&agent: &NodeId| {
-            !tree[agent].is_past_directing() && tree[agent].spawn_name() == Some(name)
+            !tree[agent].is_past_directing()
+                && tree[agent].spawn_name() == Some(name)
+                && number.is_none_or(|it| it == tree[agent].spawn_number())
         };
         let mut found: Vec<Target> =
             spawned.filter(is_named).filter(|_| key.is_none()).map(Target::Agent).collect();
@@ -106,6 +114,9 @@ impl Session<'_> {
             return found;
         }
         for (index, job) in self.current_jobs(manager) {
+            if number.is_some() && number != tree.job_number(self.ir, manager, index, name) {
+                continue;
+            }
             let members = tree[manager].jobs[index].members.iter().copied();
             match (&job.work, key) {
                 (Work::Steps(_), None) => {
@@ -137,6 +148,13 @@ impl Session<'_> {
         let path = dotted(above);
         let Some(&manager) = managers.first() else { return Reason::NotAtWork { path } };
         let tree = &self.instance.tree;
+        if step.number.is_some()
+            && !self.named(manager, &step.name, None, None).is_empty()
+            && step.element.is_none()
+        {
+            let dot = if path.is_empty() { "" } else { "." };
+            return Reason::NotAtWork { path: format!("{path}{dot}{}", written(step)) };
+        }
         let mut names: Vec<String> = Vec::new();
         for (index, job) in self.current_jobs(manager) {
             let members = tree[manager].jobs[index].members.iter();

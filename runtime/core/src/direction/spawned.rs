@@ -2,7 +2,7 @@
 
 use crate::session::Session;
 use crate::state::instance::Instance;
-use crate::state::node::{Extras, NodeId, Phase, SPAWNED};
+use crate::state::node::{Extras, NodeId, Phase, SPAWNED, Spawning};
 use ease_ir::AgentId;
 
 impl Instance {
@@ -11,8 +11,11 @@ impl Instance {
         ir: &ease_ir::Program,
         manager: NodeId,
         agent: AgentId,
-        extras: Extras,
+        mut extras: Extras,
     ) -> NodeId {
+        if let Some(Spawning { name, number, .. }) = &mut extras.spawning {
+            *number = self.tree.next_number(ir, manager, name).max(*number);
+        }
         let node = self.tree.add(ir, agent, &mut self.frames);
         self.tree[node].parent = Some((manager, SPAWNED));
         self.tree[node].holds_arguments = true;

@@ -1,7 +1,7 @@
 //! The agent tree, as an explanation shows it.
 
 use crate::explanation::{
-    AgentStatus, AgentView, Choice, FactoryView, Manner, WhyNot, WhyNotVerdict,
+    AgentStatus, AgentView, Choice, Depth, FactoryView, Manner, WhyNot, WhyNotVerdict,
 };
 use crate::session::Session;
 use crate::state::clock::seconds;
@@ -61,9 +61,13 @@ impl Session<'_> {
                 explanation.why_not.push(WhyNot { asked, verdict, removed_by, best: None });
             }
         }
-        explanation.body = self.body_cells();
-        self.explain_agent(root, Some(1.0), 0, &mut explanation.agents);
-        explanation.answer = inquiry.cell.as_deref().map(|text| self.answer(root, text));
+        let is_viewed = inquiry.depth == Depth::Charts;
+        if inquiry.depth > Depth::Answer {
+            explanation.body = self.body_cells();
+            self.explain_agent(root, Some(1.0), 0, is_viewed, &mut explanation.agents);
+        }
+        explanation.entities = if is_viewed { self.sensed_entities() } else { Vec::new() };
+        explanation.answer = inquiry.cell.as_ref().map(|probe| self.answer(root, probe));
         self.instance.inquiry = Some(inquiry);
     }
 
@@ -73,6 +77,7 @@ impl Session<'_> {
         id: NodeId,
         inherited: Option<f64>,
         depth: usize,
+        is_viewed: bool,
         views: &mut Vec<AgentView>,
     ) {
         let (node, agent, intention) =
@@ -120,9 +125,13 @@ impl Session<'_> {
         let priority = factors.map(crate::negotiation::priority_of);
         let [organisational, intrinsic, relevance] =
             factors.unwrap_or([0.0, agent.intrinsic_priority, 0.0]);
+        let has_cells = priority.is_some() && (holds_arguments || !is_ending);
+        let (path, exact_path) = (self.path(id), self.instance.tree.exact_path(self.ir, id));
         views.push(AgentView {
             definition: self.instance.tree[id].agent,
-            path: self.path(id),
+            exact_path: Some(exact_path).filter(|it| *it != path),
+            path,
+            workings: if is_viewed { self.workings(id, has_cells) } else { Default::default() },
             depth,
             agent: agent.name.clone(),
             kind: agent.kind.into(),
@@ -144,14 +153,10 @@ impl Session<'_> {
             intrinsic,
             relevance,
             priority: priority.unwrap_or(0.0),
-            cells: if priority.is_some() && (holds_arguments || !is_ending) {
-                self.agent_cells(id)
-            } else {
-                Vec::new()
-            },
+            cells: if has_cells { self.agent_cells(id) } else { Vec::new() },
         });
         self.for_each_child(id, |session, child| {
-            session.explain_agent(child, priority, depth + 1, views)
+            session.explain_agent(child, priority, depth + 1, is_viewed, views)
         });
     }
 }

@@ -10,26 +10,35 @@ use ease_ir::*;
 
 impl crate::Program {
     pub(crate) fn reading(&self, ty: TypeId, unit: Option<&Unit>, slots: &[Slot]) -> Reading {
-        let plain = |number| Reading { numbers: vec![number], unit: String::new() };
-        match *self.ir().types.get(ty) {
+        self.reading_in(&self.ir().types, ty, unit, slots)
+    }
+
+    /// `types` may have more than the program's own.
+    pub(super) fn reading_in(
+        &self,
+        types: &Types,
+        ty: TypeId,
+        unit: Option<&Unit>,
+        slots: &[Slot],
+    ) -> Reading {
+        let plain = |number| Reading { numbers: vec![number], unit: String::new(), scale: 1.0 };
+        match *types.get(ty) {
             Type::Bool | Type::Int | Type::Enum(_) => plain(slots[0] as i64 as f64),
             Type::List(_) => plain(Handle(slots[0]).count() as f64),
-            Type::Optional(inner) if slots[0] != 0 => self.reading(inner, unit, &slots[1..]),
+            Type::Optional(inner) if slots[0] != 0 => {
+                self.reading_in(types, inner, unit, &slots[1..])
+            }
             Type::Number(dimension) => {
-                let Unit { name, scale, .. } =
-                    self.unit_for(ty, unit).unwrap_or_else(|| dimension.si_unit());
+                let unit = unit.cloned().or_else(|| self.checked().usual_unit(dimension));
+                let Unit { name, scale, .. } = unit.unwrap_or_else(|| dimension.si_unit());
                 let number = Some(f64::from_bits(slots[0]) / scale).filter(|it| it.is_finite());
-                Reading { numbers: number.into_iter().collect(), unit: name }
+                Reading { numbers: number.into_iter().collect(), unit: name, scale }
             }
-            Type::Vector(size, part) => {
-                let mut all = Reading::default();
-                for index in 0..usize::from(size) {
-                    let Reading { numbers, unit } = self.reading(part, unit, &slots[index..]);
-                    all.numbers.extend(numbers);
-                    all.unit = unit;
-                }
-                all
-            }
+            Type::Vector(size, part) => (0..usize::from(size))
+                .map(|index| self.reading_in(types, part, unit, &slots[index..]))
+                .reduce(|all, it| Reading { numbers: [all.numbers, it.numbers].concat(), ..it })
+                .filter(|all| all.numbers.len() == usize::from(size))
+                .unwrap_or_default(),
             _ => Reading::default(),
         }
     }
@@ -94,7 +103,7 @@ impl<'a> Session<'a> {
     }
 
     /// `owner` is the path of the cell's agent.
-    fn cell_view(
+    pub(super) fn cell_view(
         &mut self,
         cell: FunctionId,
         frame: usize,

@@ -7,3 +7,4 @@ mod leaving;
 mod motions;
 mod plans;
 mod question;
+mod workings;

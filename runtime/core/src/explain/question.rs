@@ -1,7 +1,7 @@
 //! The value of an expression that a person asks about, which may name any agent's cells by their paths.
 
 use crate::eval::sensed::Senses;
-use crate::explanation::{Answer, CellInput};
+use crate::explanation::{Answer, CellInput, Probe};
 use crate::session::{Session, Workspace};
 use crate::state::node::NodeId;
 use ease_ir::*;
@@ -47,14 +47,14 @@ impl Question {
 }
 
 impl Session<'_> {
-    pub(super) fn answer(&mut self, root: NodeId, text: &str) -> Result<Answer, String> {
+    pub(super) fn answer(&mut self, root: NodeId, probe: &Probe) -> Result<Answer, String> {
         let body = self.instance.body.ok_or("the actor has no body")?;
-        let mut question = Question { text: text.trim().to_owned(), ..Question::default() };
+        let mut question = Question { text: probe.text.to_string(), ..Question::default() };
         self.offer_tree(&mut question, root);
         if let Some((_, model)) = self.instance.model {
             self.offer_values(&mut question, model, "model");
         }
-        self.work_out_answer(body, question)
+        self.work_out_answer(body, probe, question)
     }
 
     fn offer_tree(&mut self, question: &mut Question, node: NodeId) {
@@ -89,17 +89,24 @@ impl Session<'_> {
         }
     }
 
-    fn work_out_answer(&mut self, body: BodyId, question: Question) -> Result<Answer, String> {
-        let checked = self.program.checked().expression(body, &question.text, &question.known);
-        let (extended, function) = checked.map_err(|error| question.reworded(error.to_string()))?;
+    fn work_out_answer(
+        &mut self,
+        body: BodyId,
+        probe: &Probe,
+        question: Question,
+    ) -> Result<Answer, String> {
+        let lowered = probe.lower(self.program, body, &question.text, &question.known);
+        let lowered = lowered.map_err(|error| question.reworded(error))?;
+        let (extended, function) = (&lowered.0, lowered.1);
         question.problem.map_or(Ok(()), Err)?;
-        self.work.scratch.extend_to(&extended);
-        let value = match self.interpret(&extended, 0, function, &question.values) {
+        self.work.scratch.extend_to(extended);
+        let value = match self.interpret(extended, 0, function, &question.values) {
             Ok(value) => value,
             Err(fault) => {
                 return Ok(Answer {
                     text: format!("no value: {}", fault.kind),
                     fields: Vec::new(),
+                    reading: Default::default(),
                 });
             }
         };
@@ -120,7 +127,8 @@ impl Session<'_> {
                     cell: None,
                 })
             });
-        Ok(Answer { text: show(body.ty, unit, &value), fields: fields.collect() })
+        let reading = self.program.reading_in(types, body.ty, unit.as_ref(), &value);
+        Ok(Answer { text: show(body.ty, unit, &value), fields: fields.collect(), reading })
     }
 
     /// The lists in the value last until the tick ends.

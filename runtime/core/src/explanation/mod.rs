@@ -3,11 +3,13 @@
 mod asked;
 mod kinds;
 mod leaving;
+mod probe;
 mod views;
 
 pub(crate) use asked::Asked;
 pub use kinds::*;
 pub use leaving::*;
+pub use probe::Probe;
 pub use views::*;
 
 use crate::{Error, Program};
@@ -20,7 +22,7 @@ pub struct Inquiry {
     pub(crate) instead: Vec<Asked>,
     pub(crate) explanation: Explanation,
     pub(crate) depth: Depth,
-    pub(crate) cell: Option<String>,
+    pub(crate) cell: Option<Probe>,
 }
 
 /// What is asked beside why.
@@ -39,12 +41,15 @@ impl<'a> From<Option<&'a str>> for Query<'a> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Depth {
+    /// Only the winners, and the value of the expression that is asked about.
+    Answer,
     /// The agents, the cells and the winners, which takes no sweep.
     Cells,
     Decision,
-    /// Also each engineer's satisfaction over the candidates, and the score over each two factories.
+    /// All that the studio shows: also each engineer's satisfaction over the candidates, the score
+    /// over each two factories, and each agent's [`Workings`].
     Charts,
 }
 
@@ -61,8 +66,13 @@ impl Inquiry {
             instead,
             explanation: Explanation::default(),
             depth: Depth::Decision,
-            cell: cell.map(str::to_owned),
+            cell: cell.map(Probe::new),
         })
+    }
+
+    pub(crate) fn of(probe: &Probe) -> Self {
+        let (explanation, cell) = (Explanation::default(), Some(probe.clone()));
+        Self { instead: Vec::new(), explanation, depth: Depth::Answer, cell }
     }
 
     #[must_use]

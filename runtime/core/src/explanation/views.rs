@@ -22,6 +22,9 @@ pub struct Explanation {
     /// For a viewer, the cells of the placement's model.
     #[serde(skip)]
     pub model: Vec<CellView>,
+    /// For a viewer, the entities that the sensors hold.
+    #[serde(skip)]
+    pub entities: Vec<SensedEntity>,
     /// The value of the expression that was asked about, or what is wrong with it.
     #[serde(skip)]
     pub answer: Option<Result<Answer, String>>,
@@ -32,6 +35,30 @@ pub struct Answer {
     pub text: String,
     /// Of an entity, or of the first entities in a list: `.health` or `[0].health`.
     pub fields: Vec<CellInput>,
+    pub reading: Reading,
+}
+
+/// An entity that a command can name.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct SensedEntity {
+    /// Such as `self.traffic[0]`.
+    pub expression: String,
+    pub text: String,
+    /// The type that the sensor declares, and those that it extends.
+    pub types: Vec<String>,
+}
+
+/// For a viewer: what lies behind an agent's priority, and what the agent argues.
+#[derive(Clone, Debug, Default)]
+pub struct Workings {
+    pub is_suspended_by_command: bool,
+    /// The priority that a command has put in the place of the contract's.
+    pub commanded_priority: Option<f64>,
+    /// The formula of the contract's priority.
+    pub contract_priority: Option<ease_ir::Span>,
+    /// The agent's satisfactions and requirements, at the winning candidates.
+    pub clauses: Vec<CellView>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -39,6 +66,11 @@ pub struct AgentView {
     #[serde(skip)]
     pub definition: ease_ir::AgentId,
     pub path: String,
+    /// The path that reaches this agent alone, unless `path` does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact_path: Option<String>,
+    #[serde(skip)]
+    pub workings: Workings,
     pub depth: usize,
     pub agent: String,
     pub kind: AgentRole,
@@ -272,6 +304,8 @@ pub struct Waypoint {
 pub struct Reading {
     pub numbers: Vec<f64>,
     pub unit: String,
+    /// The unit's size in SI.
+    pub scale: f64,
 }
 
 /// How an even sample of a factory's candidates fare, or the best of a list, with the rest of its

@@ -149,8 +149,7 @@ impl Session<'_> {
                 negotiation.relaxed.push(engineer);
             }
         }
-        if let Some(inquiry) = self.instance.inquiry.as_mut().filter(|it| it.depth != Depth::Cells)
-        {
+        if let Some(inquiry) = self.instance.inquiry.as_mut().filter(|it| it.depth > Depth::Cells) {
             let paths =
                 scorer.parties.iter().map(|party| self.instance.tree.path(self.ir, party.engineer));
             let paths: Vec<String> = paths.collect();

@@ -215,7 +215,7 @@ impl<'a> Session<'a> {
         let steering = Steering { priority: Some(priority.min(ceiling)), ..Steering::default() };
         let extras = Extras {
             steering,
-            spawning: Some(Spawning { name, left: None }),
+            spawning: Some(Spawning::new(name, None)),
             conversation,
             ..Extras::default()
         };

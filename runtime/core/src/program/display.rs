@@ -23,7 +23,15 @@ impl crate::Program {
         slots: &[Slot],
         names: &dyn Fn(&[Slot]) -> Option<String>,
     ) -> String {
-        let unit = self.unit_for(ty, unit);
+        // A few seconds mean little as a fraction of a minute or an hour.
+        let is_too_long = |unit: &Unit| {
+            let is_time = *self.ir().types.get(ty) == Type::Number(Dimension::TIME);
+            is_time
+                && slots[0] != 0
+                && unit.scale > 1.0
+                && f64::from_bits(slots[0]).abs() < unit.scale / 10.0
+        };
+        let unit = self.unit_for(ty, unit).filter(|unit| !is_too_long(unit));
         Display::brief((&self.ir().types, memory), ty, unit.as_ref(), slots, names)
     }
 

@@ -98,7 +98,7 @@ impl Program {
     }
 
     /// The line on which a span starts. Every agent may fail in one tick, so a file is read only once.
-    pub(crate) fn line_of(&self, span: ease_ir::Span) -> u32 {
+    pub fn line_of(&self, span: ease_ir::Span) -> u32 {
         let starts = self.0.line_starts[span.file as usize].get_or_init(|| {
             let index = ease_syntax::LineIndex::new(self.checked().sources().text(span.file));
             (2..).map_while(|line| index.offset(line, 1)).collect()

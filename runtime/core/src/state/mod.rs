@@ -9,6 +9,7 @@ pub(crate) mod kept;
 pub(crate) mod leaving;
 pub(crate) mod message;
 pub(crate) mod motion;
+mod namesakes;
 pub(crate) mod node;
 pub(crate) mod outbox;
 pub(crate) mod post;

@@ -107,6 +107,20 @@ pub(crate) struct Spawning {
     pub name: String,
     /// Nanoseconds, if it was spawned `for` a time.
     pub left: Option<i64>,
+    /// Its place among its namesakes. A snapshot leaves out a 1, which restoring gives again.
+    #[serde(default, skip_serializing_if = "is_first")]
+    pub number: u32,
+}
+
+impl Spawning {
+    /// It gets its number when it is added to the tree.
+    pub fn new(name: String, left: Option<i64>) -> Self {
+        Self { name, left, number: 0 }
+    }
+}
+
+fn is_first(number: &u32) -> bool {
+    *number <= 1
 }
 
 /// How one job of a manager stands.
@@ -198,6 +212,10 @@ impl Node {
 
     pub fn spawn_name(&self) -> Option<&str> {
         Some(&self.extras().spawning.as_ref()?.name)
+    }
+
+    pub fn spawn_number(&self) -> u32 {
+        self.extras().spawning.as_ref().map_or(1, |spawning| spawning.number)
     }
 
     pub fn state(&self) -> Option<usize> {

@@ -19,6 +19,8 @@ pub(crate) struct Tree {
     pub orphaned_motions: Vec<u64>,
     /// Until an agent with exit steps has been added, no exit takes time, and nothing need look for one.
     pub has_exits: bool,
+    /// In a viewer's copy, every path is numbered, so that no two agents have the same.
+    pub numbers_paths: bool,
 }
 
 impl Tree {
@@ -220,6 +222,9 @@ impl IndexMut<NodeId> for Tree {
 impl Tree {
     /// Contract names from the root: `lookout.KeepClear[7]`.
     pub fn path(&self, ir: &Program, node: NodeId) -> String {
+        if self.numbers_paths {
+            return self.numbered_path(ir, node, false);
+        }
         let upward = std::iter::successors(Some(node), |&node| Some(self[node].parent?.0));
         let mut names: Vec<String> = upward.filter_map(|node| self.name(ir, node)).collect();
         names.reverse();

@@ -44,9 +44,9 @@ fn add_siblings(agents: &[AgentView], rows: &mut Vec<Vec<String>>) {
 }
 
 fn row(agent: &AgentView) -> Vec<String> {
-    let name = match agent.path.as_str() {
+    let name = match agent.exact_path.as_ref().unwrap_or(&agent.path).as_str() {
         "" => agent.agent.clone(),
-        path if names_its_agent(path, &agent.agent) => path.to_owned(),
+        path if names_its_agent(&agent.path, &agent.agent) => path.to_owned(),
         path => format!("{path} ({})", agent.agent),
     };
     let is_at_work = agent.status.is_at_work();

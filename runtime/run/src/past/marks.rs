@@ -1,16 +1,14 @@
-//! What stands out on the timeline.
+//! What happens in a tick, and the few such marks that the timeline has room to draw.
 
-use crate::{Run, Subject};
-use ease_core::{Address, AgentChange, Event, EventKind};
-use ease_simulator::Simulation;
+use crate::{Input, Moment, Run, Subject};
+use ease_core::{Address, AgentChange, Event, EventKind, Message};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-/// The most marks of one kind that are kept for one tick, and for one stretch of the timeline.
-const MOST_ALIKE: usize = 3;
+/// The timeline is drawn in at most so many stretches, which is more than it has pixels.
+const MOST_STRETCHES: u64 = 2048;
 
-/// The length of a stretch, in the timeline's samples.
-const STRETCH: u64 = 4;
+/// A tooltip has room for so many characters.
+const LONGEST_DRAWN: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -24,121 +22,145 @@ pub enum MarkKind {
     Log,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Mark {
-    tick: u64,
+    pub tick: u64,
+    pub time: f64,
     pub kind: MarkKind,
     /// Empty if the mark is about no one placement.
     pub actor: String,
+    /// Only a message has one.
+    pub receiver: Option<String>,
     pub text: String,
 }
 
-/// The timeline's marks, in order. They are thinned so that their number does not grow with the run's length.
+impl Mark {
+    fn new(Moment { tick, time }: Moment, kind: MarkKind, actor: &str, text: String) -> Self {
+        Self { tick, time, kind, actor: actor.to_owned(), receiver: None, text }
+    }
+
+    fn of_change(moment: Moment, actor: &str, change: &AgentChange) -> Option<Self> {
+        let (kind, text) = match change {
+            AgentChange::Transition(text) => (MarkKind::Transition, text),
+            AgentChange::Direction(text) => (MarkKind::Direction, text),
+            AgentChange::Reached(..) => return None,
+        };
+        Some(Self::new(moment, kind, actor, text.clone()))
+    }
+
+    fn of_event(moment: Moment, actor: &str, Event { kind, agent, reason, .. }: &Event) -> Self {
+        let text = if agent.is_empty() { reason.clone() } else { format!("{agent}: {reason}") };
+        match kind {
+            EventKind::Log => Self::new(moment, MarkKind::Log, actor, text),
+            EventKind::Refusal => {
+                Self::new(moment, MarkKind::Failure, actor, format!("refused: {text}"))
+            }
+            _ => Self::new(moment, MarkKind::Failure, actor, text),
+        }
+    }
+
+    fn of_message(moment: Moment, message: &Message, [from, to]: [String; 2], note: &str) -> Self {
+        let text = format!("{} to {to}{note}: {}", message.performative, *message.content);
+        Self { receiver: Some(to), ..Self::new(moment, MarkKind::Message, &from, text) }
+    }
+}
+
+/// The first mark of each kind in each stretch of the timeline, in order. The log has all of them.
 #[derive(Default)]
 pub struct Marks {
-    all: Vec<Mark>,
-    stride: u64,
+    drawn: Vec<Mark>,
+    /// A stretch has two to the power of this many ticks.
+    doublings: u32,
 }
 
 impl Marks {
-    pub fn all(&self) -> &[Mark] {
-        &self.all
+    pub fn drawn(&self) -> &[Mark] {
+        &self.drawn
     }
 
-    pub fn add(&mut self, marks: &[Mark], stride: u64) {
-        if std::mem::replace(&mut self.stride, stride) < stride {
-            std::mem::take(&mut self.all).iter().for_each(|mark| self.add_if_room(mark));
+    pub(super) fn add(&mut self, mark: &Mark) {
+        let first = self.drawn.first().map_or(mark.tick, |it| it.tick);
+        while (mark.tick - first) >> self.doublings >= MOST_STRETCHES {
+            self.doublings += 1;
+            std::mem::take(&mut self.drawn).iter().for_each(|mark| self.add_if_first(mark));
         }
-        marks.iter().for_each(|mark| self.add_if_room(mark));
+        self.add_if_first(mark);
     }
 
-    fn add_if_room(&mut self, mark: &Mark) {
-        let stretch = |mark: &Mark| mark.tick / (self.stride * STRETCH);
-        let near = self.all.iter().rev().take_while(|it| stretch(it) == stretch(mark));
-        if near.filter(|it| it.kind == mark.kind).count() < MOST_ALIKE {
-            self.all.push(mark.clone());
+    fn add_if_first(&mut self, mark: &Mark) {
+        let stretch = |mark: &Mark| mark.tick >> self.doublings;
+        let mut near = self.drawn.iter().rev().take_while(|it| stretch(it) == stretch(mark));
+        if near.all(|it| it.kind != mark.kind) {
+            let more = mark.text.chars().nth(LONGEST_DRAWN).map_or("", |_| "…");
+            let text = format!("{:.LONGEST_DRAWN$}{more}", mark.text);
+            self.drawn.push(Mark { text, ..mark.clone() });
         }
     }
 
-    pub fn cut_from(&mut self, tick: u64) {
-        self.all.retain(|mark| mark.tick < tick);
-    }
-
-    pub fn forget_before(&mut self, tick: u64) {
-        self.all.retain(|mark| mark.tick >= tick);
+    pub(super) fn keep(&mut self, ticks: impl std::ops::RangeBounds<u64>) {
+        self.drawn.retain(|mark| ticks.contains(&mark.tick));
     }
 }
 
-struct TickMarks {
-    tick: u64,
-    marks: Vec<Mark>,
+/// A host's actor goes by its name, and the others by their ids.
+fn hosted_message(run: &Run, moment: Moment, message: &Message, is_sent: bool) -> Mark {
+    let other = if is_sent { &message.receiver } else { &message.sender };
+    let mut ends = [run.name().to_owned(), format!("actor {other}")];
+    ends.rotate_left(usize::from(!is_sent));
+    Mark::of_message(moment, message, ends, "")
 }
 
-impl TickMarks {
-    fn add(&mut self, kind: MarkKind, actor: &str, text: impl FnOnce() -> String) {
-        if self.marks.iter().filter(|it| it.kind == kind).count() < MOST_ALIKE {
-            self.marks.push(Mark { tick: self.tick, kind, actor: actor.to_owned(), text: text() });
+pub(super) fn of_host_input(run: &Run, input: &Input) -> Option<Mark> {
+    let text = match input {
+        Input::Reset => "the host has reset the actor, whose own ticks count from 0 again",
+        Input::Restore(_) => "the host has restored a snapshot, with the ticks that it had counted",
+        Input::Message(message) => {
+            let message = Message::deserialize(&**message).ok()?;
+            return Some(hosted_message(run, run.moment(), &message, false));
         }
-    }
-
-    fn add_change(&mut self, actor: &str, change: &AgentChange) {
-        match change {
-            AgentChange::Transition(text) => self.add(MarkKind::Transition, actor, || text.clone()),
-            AgentChange::Direction(text) => self.add(MarkKind::Direction, actor, || text.clone()),
-            AgentChange::Reached(..) => {}
-        }
-    }
-
-    fn add_event(&mut self, actor: &str, Event { kind, agent, reason, .. }: &Event) {
-        let kind = match kind {
-            EventKind::Message => MarkKind::Message,
-            EventKind::Log => MarkKind::Log,
-            _ => MarkKind::Failure,
-        };
-        self.add(kind, actor, || {
-            if agent.is_empty() { reason.clone() } else { format!("{agent}: {reason}") }
-        });
-    }
-
-    fn add_world(&mut self, world: &Simulation) {
-        world.latest_changes().iter().for_each(|(actor, change)| self.add_change(actor, change));
-        world.latest_events().iter().for_each(|it| self.add_event(&it.placement, &it.event));
-        let name = |address: &Address| world.name_of(address.slot()).unwrap_or_default();
-        for message in world.messages().iter().map(|sent| &sent.message).take(MOST_ALIKE) {
-            self.add(MarkKind::Message, name(&message.sender), || {
-                format!("{} to {}", message.performative, name(&message.receiver))
-            });
-        }
-        for broken in world.just_broken() {
-            self.add(MarkKind::Expectation, "", || {
-                format!("broken: {} {}", broken.mode, broken.condition)
-            });
-        }
-    }
+        _ => return None,
+    };
+    Some(Mark::new(run.moment(), MarkKind::Direction, run.name(), text.to_owned()))
 }
 
-/// Has the coming tick list its transitions and commands, for [`of_last_tick`].
-pub fn list_changes(run: &mut Run) {
-    if let Subject::Hosted(hosted) = run.subject_mut() {
-        hosted.actor.take_changes();
+/// Runs a tick, and adds all that happened in it to `marks`.
+pub(super) fn step(run: &mut Run, marks: &mut Vec<Mark>) -> Result<(), crate::Error> {
+    let take_changes = |run: &mut Run| match run.subject_mut() {
+        Subject::Hosted(hosted) => hosted.actor.take_changes(),
+        Subject::World(_) => Vec::new(),
+    };
+    // The first call starts the list.
+    take_changes(run);
+    let (moment, stepped) = (run.moment(), run.step());
+    if run.moment() == moment {
+        return stepped;
     }
-}
-
-pub fn of_last_tick(run: &mut Run, tick: u64) -> Vec<Mark> {
-    let (mut found, name) = (TickMarks { tick, marks: Vec::new() }, &run.name().to_owned());
-    match run.subject_mut() {
-        Subject::World(world) => found.add_world(world),
-        Subject::Hosted(hosted) => {
-            let actor = &mut hosted.actor;
-            actor.take_changes().iter().for_each(|change| found.add_change(name, change));
-            actor.events().iter().for_each(|event| found.add_event(name, event));
-            for message in actor.instance().sent() {
-                found.add(MarkKind::Message, name, || {
-                    format!("{} to {}", message.performative, json!(message.receiver))
-                });
-            }
-        }
+    let (changes, name) = (take_changes(run), run.name());
+    marks.extend(changes.iter().filter_map(|it| Mark::of_change(moment, name, it)));
+    if let Some(actor) = run.actor() {
+        marks.extend(actor.events().iter().map(|it| Mark::of_event(moment, name, it)));
+        marks
+            .extend(actor.instance().sent().iter().map(|it| hosted_message(run, moment, it, true)));
     }
-    found.marks
+    let Some(world) = run.world() else { return stepped };
+    let changes = world.latest_changes().iter();
+    marks.extend(changes.filter_map(|(actor, it)| Mark::of_change(moment, actor, it)));
+    let events = world.latest_events().iter();
+    marks.extend(events.map(|it| Mark::of_event(moment, &it.placement, &it.event)));
+    let name =
+        |it: &Address| world.name_of(it.slot()).map_or_else(|| format!("actor {it}"), String::from);
+    marks.extend(world.messages().iter().map(|sent| {
+        let ends = [&sent.message.sender, &sent.message.receiver].map(name);
+        Mark::of_message(moment, &sent.message, ends, if sent.is_lost { " (lost)" } else { "" })
+    }));
+    marks.extend(world.just_broken().map(|it| {
+        Mark::new(
+            moment,
+            MarkKind::Expectation,
+            "",
+            format!("broken: {} {}", it.mode, it.condition),
+        )
+    }));
+    stepped
 }

@@ -1,16 +1,14 @@
 //! A run's past. Any tick of it is reached from a copy of an earlier one, by playing the same inputs.
 
 use super::marks::{self, Mark, Marks};
-use super::plots::{CellName, CellPlots};
-use super::script::Script;
-use super::tracks::SampledTracks;
+use super::script::{ChangeId, Fed, Outcome, Script};
+use super::{Clock, MarkLog, Plots, Plotted, SampledTracks};
 use crate::{Error, Input, Run, Subject};
-use ease_core::Program;
-use ease_simulator::Simulation;
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-/// The most ticks for which a track or a plot has a point.
-const MOST_SAMPLES: u64 = 1500;
+/// A track is drawn in about so many stretches.
+const MOST_STRETCHES: u64 = 1500;
 
 const KEYFRAME_BYTES: usize = 256 << 20;
 const MOST_KEYFRAMES: usize = 512;
@@ -25,55 +23,77 @@ const HOST_BYTES: usize = 256 << 20;
 pub struct Timeline {
     /// The run just before one tick, with that tick's inputs taken.
     pub now: Run,
-    /// The furthest tick that has been run to.
+    /// The first tick that has never been run.
     pub reached: u64,
+    pub log: MarkLog,
     pub marks: Marks,
     pub tracks: SampledTracks,
     /// The tracks as they were before the past was last changed.
     pub former_tracks: SampledTracks,
-    pub plots: CellPlots,
-    /// Where a recording or a host's lines end. A scenario has its own end.
+    pub plots: Plots,
+    /// Where a recording or a host's lines end.
     end: Option<u64>,
+    /// Where a scenario ends, as far as that is known by the furthest tick that has been run.
+    planned_end: Option<u64>,
     script: Script,
-    /// Copies of the run at some ticks, in order. There is always one.
+    /// The marks that the coming tick's inputs have made.
+    input_marks: Vec<Mark>,
+    outcomes: BTreeMap<ChangeId, (u64, Outcome)>,
+    /// Copies of the run before the inputs of some ticks, in order. There is always one.
     keyframes: Vec<Run>,
     keyframe_gap: Duration,
     since_keyframe: Duration,
 }
 
 impl Timeline {
-    pub(crate) fn new(mut now: Run, script: Script, end: Option<u64>) -> Self {
-        if let Subject::World(world) = now.subject_mut() {
+    pub(crate) fn new(mut start: Run, script: Script, end: Option<u64>) -> Self {
+        if let Subject::World(world) = start.subject_mut() {
             world.keep_changes();
         }
-        script.feed(&mut now);
-        Self {
-            reached: now.moment().tick,
-            keyframes: vec![now.clone()],
-            now,
+        let mut timeline = Self {
+            reached: start.moment().tick,
+            now: start.clone(),
+            keyframes: vec![start],
             end,
+            planned_end: None,
             script,
+            input_marks: Vec::new(),
+            outcomes: BTreeMap::new(),
+            log: MarkLog::default(),
             marks: Marks::default(),
             tracks: SampledTracks::default(),
             former_tracks: SampledTracks::default(),
-            plots: CellPlots::default(),
+            plots: Plots::default(),
             keyframe_gap: KEYFRAME_GAP,
             since_keyframe: Duration::ZERO,
-        }
+        };
+        timeline.feed();
+        timeline
     }
 
     /// The timeline of a scenario, or of a copy of a host's actor that [`Self::follow`] then feeds.
     pub fn of(run: Run) -> Self {
-        Self::new(run, Script::default(), None)
+        let script = Script::starting_with(&run);
+        Self::new(run, script, None)
     }
 
-    /// Starts another run, which keeps this one's plots, and its tracks to compare with.
-    pub fn restart(&mut self, run: Run) {
-        let old = std::mem::replace(self, Self::of(run));
-        if old.now.call() == self.now.call() {
-            (self.former_tracks, self.plots) = (old.tracks, old.plots);
-            self.plots.cut_from(0);
+    /// Starts another run of a scenario with these changes. It keeps this one's plots and, if it
+    /// differs only in its program, the tracks to compare with.
+    pub fn restart(&mut self, run: Run, changes: Vec<(u64, ChangeId, Input<'static>)>) {
+        let mut script = self.script.for_another(&run);
+        script.set_changes(changes);
+        let old = std::mem::replace(self, Self::new(run, script, None));
+        if (old.now.call(), old.now.options().seed) == (self.now.call(), self.now.options().seed) {
+            let has_run = old.reached > old.first() + 1;
+            self.former_tracks = if has_run { old.tracks } else { old.former_tracks };
         }
+        self.plots = old.plots;
+        self.plots.start_again(self.first());
+    }
+
+    /// Gives no change an id that the other timeline has given.
+    pub fn go_on_from(&mut self, other: &Self) {
+        self.script = other.script.for_another(self.start());
     }
 
     /// The number of the tick that [`Self::now`] stands before.
@@ -81,60 +101,85 @@ impl Timeline {
         self.now.moment().tick
     }
 
+    /// The run before its first tick, and before any change.
+    pub fn start(&self) -> &Run {
+        &self.keyframes[0]
+    }
+
     pub fn first(&self) -> u64 {
-        self.keyframes[0].moment().tick
+        self.start().moment().tick
     }
 
     pub fn last(&self) -> u64 {
-        let planned = self.now.world().map(Simulation::planned_ticks);
-        planned.into_iter().chain(self.end).min().unwrap_or(0).max(self.tick())
+        self.planned_end.into_iter().chain(self.end).min().unwrap_or(0).max(self.tick())
     }
 
-    /// Whether the program changes at a later tick.
-    pub fn is_outdated(&self) -> bool {
-        !self.latest_program().is(self.now.program())
+    pub fn clock(&self) -> &Clock {
+        &self.script.clock
     }
 
-    pub fn latest_program(&self) -> &Program {
-        self.script.last_program_after(self.tick()).unwrap_or(self.now.program())
-    }
-
-    /// How many ticks lie between two samples.
-    fn stride(&self) -> u64 {
-        (self.last() - self.first()).div_ceil(MOST_SAMPLES).next_power_of_two()
+    /// Gives [`Self::now`] its inputs, and says which of the host's it refused first.
+    fn feed(&mut self) -> Option<Error> {
+        let (tick, Fed { outcomes, marks, problem }) =
+            (self.tick(), self.script.feed(&mut self.now));
+        self.outcomes.extend(outcomes.into_iter().map(|(id, outcome)| (id, (tick, outcome))));
+        self.input_marks = marks;
+        if tick >= self.reached {
+            self.planned_end = self.now.end();
+        }
+        problem
     }
 
     /// Runs one tick. Gives its marks, and what went wrong with its inputs.
     pub fn step(&mut self) -> (Vec<Mark>, Option<Error>) {
-        let (tick, is_new, stride) = (self.tick(), self.tick() == self.reached, self.stride());
-        if is_new && tick.is_multiple_of(stride) {
-            self.plots.sample(&mut self.now, stride);
-        }
-        marks::list_changes(&mut self.now);
-        let stepped = self.now.step();
-        let found = marks::of_last_tick(&mut self.now, tick);
-        // A limit may have broken a world off before the tick ran.
-        if is_new && self.tick() > tick {
-            self.reached += 1;
-            self.marks.add(&found, stride);
-            self.tracks.sample(
-                &self.now,
-                stride,
-                self.tick() == self.last() && self.now.world().is_some(),
-            );
-        }
-        let refusal = self.script.feed(&mut self.now);
-        (found, stepped.err().or(refusal))
+        self.step_keeping(self.since_keyframe >= self.keyframe_gap)
     }
 
-    /// Counts time spent in running, and makes a keyframe when one is due.
+    fn step_keeping(&mut self, wants_keyframe: bool) -> (Vec<Mark>, Option<Error>) {
+        let (tick, mut found) = (self.tick(), std::mem::take(&mut self.input_marks));
+        let stepped = marks::step(&mut self.now, &mut found);
+        // A limit may have broken a world off before the tick ran.
+        if self.tick() == tick {
+            self.planned_end = self.now.end();
+            return (found, stepped.err());
+        }
+        self.gather(None, &found);
+        if wants_keyframe && self.keyframes.last().is_some_and(|it| it.moment().tick <= tick) {
+            self.add_keyframe();
+        }
+        (found, stepped.err().or(self.feed()))
+    }
+
+    /// The run as the coming tick will leave it, unless there is no such tick.
+    pub fn preview(&mut self) -> Option<Run> {
+        let has_inputs = self.now.world().is_some() || self.end.is_some();
+        if !has_inputs || self.now.is_over() {
+            return None;
+        }
+        let (mut after, mut found) = (self.now.clone(), self.input_marks.clone());
+        marks::step(&mut after, &mut found).ok().filter(|()| after.moment().tick > self.tick())?;
+        self.gather(Some(&after), &found);
+        Some(after)
+    }
+
+    /// Keeps what the tick that `after`, or else [`Self::now`], has just run has brought, if that is new.
+    fn gather(&mut self, after: Option<&Run>, found: &[Mark]) {
+        let stride = (self.last() - self.first()).div_ceil(MOST_STRETCHES).next_power_of_two();
+        let after = after.unwrap_or(&self.now);
+        if after.moment().tick == self.reached + 1 {
+            (self.reached, self.planned_end) = (self.reached + 1, after.end());
+            found.iter().for_each(|mark| self.marks.add(mark));
+            found.iter().for_each(|mark| self.log.add(mark.clone()));
+            self.tracks.add_tick(after, stride);
+        }
+    }
+
+    /// Counts time spent in running, toward the next keyframe.
     pub fn count_running_time(&mut self, running: Duration) {
         self.since_keyframe += running;
-        if self.since_keyframe < self.keyframe_gap
-            || self.keyframes.last().is_some_and(|it| it.moment().tick >= self.tick())
-        {
-            return;
-        }
+    }
+
+    fn add_keyframe(&mut self) {
         let start = Instant::now();
         self.keyframes.push(self.now.clone());
         self.since_keyframe = Duration::ZERO;
@@ -150,65 +195,109 @@ impl Timeline {
         }
     }
 
+    fn keyframe_for(keyframes: &[Run], tick: u64) -> &Run {
+        &keyframes[keyframes.partition_point(|it| it.moment().tick <= tick).saturating_sub(1)]
+    }
+
     /// Goes to the best place from which to run to a tick.
     pub fn wind_toward(&mut self, tick: u64) {
-        let keyframe = &self.keyframes
-            [self.keyframes.partition_point(|it| it.moment().tick <= tick).saturating_sub(1)];
-        if !(keyframe.moment().tick..=tick).contains(&self.tick()) {
-            self.now = keyframe.clone();
+        let from = Self::keyframe_for(&self.keyframes, tick).moment().tick;
+        if !(from..=tick).contains(&self.tick()) {
+            self.wind_back(tick);
         }
     }
 
-    /// Changes the run at this tick, and cuts off what came after. Gives what had to start again.
-    pub fn change(&mut self, input: Input) -> Result<Vec<String>, Error> {
-        let (tick, restarted) = (self.tick(), self.now.give(input.clone())?);
-        if self.reached > tick {
+    fn wind_back(&mut self, tick: u64) {
+        self.now = Self::keyframe_for(&self.keyframes, tick).clone();
+        self.feed();
+    }
+
+    /// Runs on to a tick, and keeps a keyframe there.
+    fn run_to(&mut self, tick: u64) {
+        (self.tick()..tick).for_each(|it| _ = self.step_keeping(it + 1 == tick));
+    }
+
+    pub fn new_id(&mut self) -> ChangeId {
+        self.script.new_id()
+    }
+
+    /// The commands and the reloads that people have given, each with its tick.
+    pub fn changes(&self) -> impl Iterator<Item = (u64, ChangeId, &Input<'static>)> {
+        self.script.changes()
+    }
+
+    /// What came of a change, once the run has come to it.
+    pub fn outcome(&self, change: ChangeId) -> Option<&Outcome> {
+        Some(&self.outcomes.get(&change)?.1)
+    }
+
+    /// Replaces the changes, which are as they were before the tick `from`. The run then stands at
+    /// that tick, or where it stood if that is earlier.
+    pub fn set_changes(&mut self, changes: Vec<(u64, ChangeId, Input<'static>)>, from: u64) {
+        self.script.set_changes(changes);
+        if self.reached > from + 1 {
             self.former_tracks = self.tracks.clone();
         }
-        self.reached = tick;
-        self.marks.cut_from(tick);
-        self.tracks.cut_from(tick);
-        self.plots.cut_from(tick);
-        self.script.cut_after(tick);
-        self.script.add(tick, input);
-        self.keyframes.retain(|keyframe| keyframe.moment().tick < tick);
-        self.keyframes.push(self.now.clone());
+        self.reached = self.reached.min(from);
+        self.log.cut_from(from);
+        self.marks.keep(..from);
+        self.tracks.cut_from(from);
+        self.plots.cut_from(from);
+        self.outcomes.retain(|_, it| it.0 < from);
+        self.keyframes.retain(|keyframe| keyframe.moment().tick <= from);
         self.end = self.end.filter(|_| self.now.world().is_none());
-        self.plots.fill_in(&self.keyframes[0], &self.script, tick, self.stride());
-        Ok(restarted)
+        if from <= self.tick() {
+            self.wind_back(from);
+            self.run_to(from);
+        }
+        self.planned_end = self.now.end();
     }
 
-    /// Adds what a live host's actor has been given for its next tick.
-    pub fn follow(&mut self, inputs: Vec<Input>) {
+    /// Adds what a live host's actor has been given for its next tick, and gives that tick.
+    pub fn follow(&mut self, inputs: Vec<Input>) -> u64 {
         let tick = self.end.map_or(self.first(), |end| end + 1);
         inputs.into_iter().for_each(|input| self.script.add(tick, input));
         if self.end.replace(tick).is_none() {
-            self.script.feed(&mut self.now);
-            self.keyframes[0] = self.now.clone();
+            self.feed();
         }
         if self.script.size() > HOST_BYTES {
             self.forget_before(self.first().midpoint(tick));
         }
+        tick
     }
 
     fn forget_before(&mut self, first: u64) {
         let resume = self.tick().max(first);
-        let run_to = |timeline: &mut Self, tick| {
-            timeline.wind_toward(tick);
-            (timeline.tick()..tick).for_each(|_| _ = timeline.step());
-        };
-        run_to(self, first);
+        self.wind_toward(first.saturating_sub(1));
+        self.run_to(first.saturating_sub(1));
+        let mut start = self.now.clone();
+        _ = start.step();
+        self.run_to(first);
         self.keyframes.retain(|keyframe| keyframe.moment().tick > first);
-        self.keyframes.insert(0, self.now.clone());
+        self.keyframes.insert(0, start);
+        let first = self.first();
         self.script.forget_before(first);
-        self.marks.forget_before(first);
+        self.outcomes.retain(|_, it| it.0 >= first);
+        self.log.forget_before(first);
+        self.marks.keep(first..);
         self.tracks.forget_before(first);
-        run_to(self, resume);
+        self.plots.start_again(first);
+        self.wind_toward(resume);
+        self.run_to(resume);
     }
 
-    pub fn plot(&mut self, cells: Vec<CellName>) -> Result<(), Error> {
-        self.plots.choose(cells)?;
-        self.plots.fill_in(&self.keyframes[0], &self.script, self.reached, self.stride());
-        Ok(())
+    pub fn plot(&mut self, plotted: Vec<Plotted>) -> Result<(), Error> {
+        self.plots.choose(plotted, self.first())
+    }
+
+    /// Whether a tick that has been run has yet to be read for a plot.
+    pub fn has_plots_to_fill(&self) -> bool {
+        self.plots.next().is_some_and(|next| next < self.reached)
+    }
+
+    /// Plays one tick for the plots.
+    pub fn fill_plots(&mut self) {
+        let from = self.plots.next().unwrap_or(0);
+        self.plots.advance(Self::keyframe_for(&self.keyframes, from), &self.script);
     }
 }

@@ -149,7 +149,7 @@ impl Player {
     /// The whole of a recording that has only been opened, as a past that can be changed.
     pub fn into_timeline(mut self) -> Result<Timeline, Error> {
         let last = self.last().ok_or_else(|| Error::refused("the recording has no whole tick"))?;
-        let mut script = Script::default();
+        let mut script = Script::starting_with(&self.run);
         while let Some(entry) = self.reader.entry()? {
             match entry {
                 Entry::Tick(tick) => {

@@ -78,6 +78,15 @@ impl Simulation {
         copy
     }
 
+    pub fn scenario(&self) -> &ease_ir::Scenario {
+        &self.program.ir().scenarios[self.scenario]
+    }
+
+    /// Why a limit has broken the run off.
+    pub fn error(&self) -> Option<&str> {
+        self.error.as_deref()
+    }
+
     pub fn members(&self) -> impl Iterator<Item = Member<'_>> {
         let ir = self.program.ir();
         self.placed.iter().filter(|it| it.is_present() || it.is_acting()).map(|placed| Member {

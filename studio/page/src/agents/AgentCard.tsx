@@ -1,11 +1,13 @@
 import { useSignal } from "@preact/signals";
 import { formatNumber, withUnit } from "../format";
+import { AgentLink } from "../negotiation/AgentLink";
 import type { Agent } from "../protocol";
 import { placements } from "../state/run";
+import { inspection, pane } from "../state/selection";
 import { CodeInput } from "../ui/CodeInput";
 import { Form, SourceLink } from "../ui/parts";
 import { kill, setPriority, takesCommands, toggleSuspended } from "./commands";
-import { heldFor, isAtWork } from "./names";
+import { heldFor, isAtWork, managerOf } from "./names";
 
 export function AgentCard({ agent }: { agent: Agent }) {
   const { organisational, intrinsic, relevance, priority } = agent;
@@ -22,17 +24,47 @@ export function AgentCard({ agent }: { agent: Agent }) {
           {Object.entries({ organisational, intrinsic, relevance, priority }).map(([name, value]) => (
             <div key={name}>
               <dt>{name}</dt>
-              <dd class="number">{formatNumber(value)}</dd>
+              <dd>
+                <button
+                  class="link number"
+                  title="Show how it is worked out"
+                  onClick={() => (pane.value = "Calculation")}
+                >
+                  {formatNumber(value)}
+                </button>
+              </dd>
             </div>
           ))}
         </dl>
       )}
+      {agent.status === "suspended" && <WhySuspended agent={agent} />}
       {factsOf(agent).map((fact) => (
         <p key={fact}>{fact}</p>
       ))}
       {agent.plans.length > 0 && <Plans plans={agent.plans} />}
       {takesCommands(agent) && <Commands agent={agent} />}
     </section>
+  );
+}
+
+function WhySuspended({ agent }: { agent: Agent }) {
+  const agents = inspection.value?.agents ?? [];
+  const manager = managerOf(agent, agents);
+  const rival = agents.find((it) => it.intention && isAtWork(it) && managerOf(it, agents) === manager);
+  if (agent.is_suspended_by_command) return <p>A command has suspended it.</p>;
+  if (manager && !isAtWork(manager)) {
+    return (
+      <p>
+        It is suspended with <AgentLink path={manager.path} />.
+      </p>
+    );
+  }
+  if (!rival || agent.utility === null) return <p>It is suspended while its contract's condition does not hold.</p>;
+  return (
+    <p>
+      It waits while <AgentLink path={rival.path} /> runs, whose utility is {formatNumber(rival.utility ?? 0)}
+      {(rival.utility ?? 0) < agent.utility && " before its manager's commitment is added"}.
+    </p>
   );
 }
 
@@ -43,6 +75,7 @@ function factsOf(agent: Agent): string[] {
     duration === null ? "until the host reports" : `of ${withUnit(duration, "s")}`;
   const facts = [
     status !== "working" &&
+      status !== "suspended" &&
       (reason ? `Failed: ${reason}` : `It is ${status}${status === "waiting" ? " for an exit" : ""}.`),
     leaving !== null && `Leaving ${leaving.from ?? ""} → ${leaving.to}`,
     exit !== null && `Exit step: ${withUnit(exit.elapsed, "s")} of at most ${withUnit(exit.timeout, "s")}`,
@@ -78,7 +111,7 @@ function Commands({ agent }: { agent: Agent }) {
         Kill
       </button>
       <button type="button" title="S, in the tree" onClick={() => toggleSuspended(agent)}>
-        {agent.status === "suspended" ? "Resume" : "Suspend"}
+        {agent.is_suspended_by_command ? "Resume" : "Suspend"}
       </button>
       <CodeInput label="Priority of the contract" text={priority} placeholder="priority" required />
       <button title="Replace the priority that its contract gives it">Set</button>

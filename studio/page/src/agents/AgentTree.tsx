@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { formatNumber } from "../format";
 import type { Agent } from "../protocol";
-import { agentKey, agentKeys, showSource } from "../state/selection";
+import { agentKeys, selectAgent, showSource } from "../state/selection";
 import { type Row, Tree, toggled } from "../ui/Tree";
 import { kill, toggleSuspended } from "./commands";
 import { isAtWork, shortName } from "./names";
@@ -22,7 +22,7 @@ function rowsOf(agents: Agent[], closed: ReadonlySet<string>): AgentRow[] {
   });
 }
 
-export function AgentTree({ agents, current }: { agents: Agent[]; current: Agent }) {
+export function AgentTree({ agents, current }: { agents: Agent[]; current: Agent | undefined }) {
   const closed = useSignal<ReadonlySet<string>>(new Set());
   const rows = rowsOf(agents, closed.value);
   return (
@@ -34,7 +34,7 @@ export function AgentTree({ agents, current }: { agents: Agent[]; current: Agent
         label="Agents"
         rows={rows}
         current={rows.find((it) => it.agent === current)?.key}
-        onSelect={({ key }) => (agentKey.value = key)}
+        onSelect={({ key }) => selectAgent(key)}
         onToggle={({ key }) => (closed.value = toggled(closed.value, key))}
         keys={{
           Delete: ({ agent }) => kill(agent),

@@ -1,5 +1,5 @@
 import { actors, placements } from "../state/run";
-import { actorName, agent, inspected, inspection, select, selected } from "../state/selection";
+import { absentName, actorName, agent, agentKey, inspected, inspection, select, selected } from "../state/selection";
 import { Empty } from "../ui/parts";
 import { AgentCard } from "./AgentCard";
 import { AgentTree } from "./AgentTree";
@@ -40,17 +40,20 @@ function PlacementChooser() {
 }
 
 function Agents() {
-  if (!inspection.value || !agent.value) return <NoInspection />;
+  if (!inspection.value?.agents.length) return <NoInspection />;
   return (
     <>
       <AgentTree agents={inspection.value.agents} current={agent.value} />
-      <AgentCard key={agent.value.path} agent={agent.value} />
+      {agent.value ? <AgentCard key={agent.value.path} agent={agent.value} /> : <NoInspection />}
     </>
   );
 }
 
 /** Says why there is no decision to show. */
 export function NoInspection() {
+  if (absentName.value !== undefined) return <Empty>{absentName.value} is not in the world in this tick.</Empty>;
+  if (inspection.value?.agents.length)
+    return <Empty>The selected agent, {agentKey.value}, is not there in this tick.</Empty>;
   if (actorName.value !== null) {
     return <Empty>{(inspected.value?.actor === actorName.value && inspected.value.refusal) || "Asking…"}</Empty>;
   }

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { Agent } from "../protocol";
-import { agent, agentKey, inspection, showSource } from "../state/selection";
+import { agent, inspection, selectAgent, showSource } from "../state/selection";
 import { Empty, SourceLink } from "../ui/parts";
 import { NoInspection } from "./AgentsPanel";
 import { hasEnded, heldFor, shortName } from "./names";
@@ -24,7 +24,7 @@ export function StatesPane() {
       {withStates.some((it) => it !== shown) && (
         <div class="choices" role="group" aria-label="Agents with states">
           {withStates.slice(0, MOST_OFFERED).map((it, index) => (
-            <button key={index} aria-pressed={it === shown} onClick={() => (agentKey.value = it.path)}>
+            <button key={index} aria-pressed={it === shown} onClick={() => selectAgent(it.path)}>
               {shortName(it)}
             </button>
           ))}

@@ -1,5 +1,5 @@
 // What the tree can tell an agent.
-import { direct } from "../direction/log";
+import { direct } from "../direction/direct";
 import type { Agent } from "../protocol";
 import { complaint } from "../state/actions";
 import { actorName } from "../state/selection";
@@ -12,7 +12,7 @@ export function takesCommands(agent: Agent): boolean {
 
 function command(agent: Agent, verb: string, argument = "") {
   if (actorName.value === null || !takesCommands(agent)) return;
-  void direct([actorName.value], `${verb} ${agent.path} ${argument}`.trim()).then((it) => (complaint.value = it));
+  void direct([actorName.value], `${verb} ${agent.exact_path} ${argument}`.trim()).then((it) => (complaint.value = it));
 }
 
 export function kill(agent: Agent) {
@@ -20,7 +20,7 @@ export function kill(agent: Agent) {
 }
 
 export function toggleSuspended(agent: Agent) {
-  command(agent, agent.status === "suspended" ? "resume" : "suspend");
+  command(agent, agent.is_suspended_by_command ? "resume" : "suspend");
 }
 
 export function setPriority(agent: Agent, priority: string) {

@@ -5,6 +5,11 @@ export function shortName({ path, agent }: Agent): string {
   return path ? lastName(path) : agent;
 }
 
+/** `agents` are in the order of the tree. */
+export function managerOf(agent: Agent, agents: Agent[]): Agent | undefined {
+  return agents.slice(0, agents.indexOf(agent)).findLast((it) => it.depth < agent.depth);
+}
+
 export function isAtWork({ status }: Agent): boolean {
   return status === "working" || status === "blocked";
 }

@@ -6,6 +6,7 @@ import type { Agent } from "../protocol";
 const NAME_LETTER = 7.4;
 const LABEL_LETTER = 6.4;
 const LONGEST_LABEL = 18;
+const LOOP = 18;
 
 /** No state can have these names. */
 const [START, ANY] = ["(start)", "any state"];
@@ -38,6 +39,20 @@ function pathThrough(points: Point[]): string {
   return steps.join("");
 }
 
+/** Where the line from the middle of a box to a point leaves the box. */
+function onBorder({ x, y, width, height }: Box, toward: Point): Point {
+  const share = Math.min(width / 2 / Math.abs(toward.x - x), height / 2 / Math.abs(toward.y - y), 1);
+  return { x: x + (toward.x - x) * share, y: y + (toward.y - y) * share };
+}
+
+/** One of the `count` arrows that leave the right side of a box and come back to it. */
+function loop({ x, y, width, height }: Box, index: number, count: number, label: string) {
+  const [side, place, half] = [x + width / 2, index - (count - 1) / 2, height / count / 4];
+  const [middle, out] = [y + (place * height) / count, y + place * LOOP];
+  const path = `M${side} ${middle - half}C${side + LOOP * 1.3} ${out - 12} ${side + LOOP * 1.3} ${out + 12} ${side} ${middle + half}`;
+  return { path, at: { x: side + LOOP + 4 + (label.length * LABEL_LETTER) / 2, y: out } };
+}
+
 export function layOut({ states, transitions }: Pick<Agent, "states" | "transitions">) {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   graph.setGraph({ nodesep: 22, ranksep: 30, edgesep: 12, marginx: 10, marginy: 6 });
@@ -53,13 +68,18 @@ export function layOut({ states, transitions }: Pick<Agent, "states" | "transiti
   const names = [...new Set([...states, ...edges.flatMap((it) => [it.from, it.to])])];
   // The graph goes by numbers, since a name such as `constructor` would confuse it.
   const node = (name: string) => `n${names.indexOf(name)}`;
+  const sizeOf = (name: string) =>
+    name === START ? { width: 10, height: 10 } : { width: name.length * NAME_LETTER + 22, height: 28 };
+  // An arrow back to its own state is drawn by hand, in room that is kept beside the state.
+  const loopsOf = (name: string) => edges.filter((it) => it.from === name && it.to === name);
   for (const name of names) {
-    graph.setNode(
-      node(name),
-      name === START ? { width: 10, height: 10 } : { width: name.length * NAME_LETTER + 22, height: 28 },
-    );
+    const { width, height } = sizeOf(name);
+    const loops = loopsOf(name);
+    const room = Math.max(0, ...loops.map((it) => it.label.length * LABEL_LETTER + LOOP + 6));
+    graph.setNode(node(name), { width: width + 2 * room, height: Math.max(height, loops.length * LOOP) });
   }
   edges.forEach(({ from, to, label }, index) => {
+    if (from === to) return;
     const size = { width: label.length * LABEL_LETTER, height: label ? 14 : 0 };
     graph.setEdge(node(from), node(to), { ...size, labelpos: "c" }, `e${index}`);
   });
@@ -70,12 +90,23 @@ export function layOut({ states, transitions }: Pick<Agent, "states" | "transiti
     return (name === "done" || name === "fail") && !states.includes(name) ? name : "state";
   };
   const boxes = names.map((name): Box => {
-    const { x = 0, y = 0, width, height } = graph.node(node(name));
-    return { name, kind: kindOf(name), x, y, width, height };
+    const { x = 0, y = 0 } = graph.node(node(name));
+    return { name, kind: kindOf(name), x, y, ...sizeOf(name) };
   });
-  const arrows = edges.map(({ from, to, transition, label }, index): Arrow => {
+  const boxOf = (name: string) => boxes[names.indexOf(name)] as Box;
+  const arrows = edges.map((edge, index): Arrow => {
+    const { from, to, transition, label } = edge;
+    if (from === to)
+      return {
+        from,
+        transition,
+        label,
+        ...loop(boxOf(from), loopsOf(from).indexOf(edge), loopsOf(from).length, label),
+      };
     const { x = 0, y = 0, points = [] } = graph.edge(node(from), node(to), `e${index}`);
-    return { from, transition, label, at: { x, y }, path: pathThrough(points) };
+    const inner = points.slice(1, -1);
+    const ends = [onBorder(boxOf(from), inner[0] ?? { x, y }), onBorder(boxOf(to), inner.at(-1) ?? { x, y })] as const;
+    return { from, transition, label, at: { x, y }, path: pathThrough([ends[0], ...inner, ends[1]]) };
   });
   const { width = 0, height = 0 } = graph.graph();
   return { width, height, boxes, arrows };

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { NoInspection } from "../agents/AgentsPanel";
-import { isPlotted, togglePlot } from "../state/actions";
+import { togglePlots } from "../state/actions";
 import { selectedName, agent, inspection, showSource } from "../state/selection";
-import { Icon } from "../ui/Icon";
+import { PlotButton } from "../time/PlotButton";
 import { Tree, toggled } from "../ui/Tree";
 import { SourceLink } from "../ui/parts";
 import { type CellRow, rowsOf } from "./rows";
@@ -22,7 +22,7 @@ export function CalculationPane() {
       onToggle={({ key }) => (flipped.value = toggled(flipped.value, key))}
       keys={{
         p: ({ plot }) => {
-          if (plot) togglePlot({ actor, ...plot });
+          if (plot) togglePlots([{ placement: actor, expression: plot }]);
         },
         Enter: ({ source }) => {
           if (source) showSource(source);
@@ -49,20 +49,9 @@ function CellLine({ actor, row: { label, text, isHeading, isOpen, source, plot }
         <span class="value number" title={text}>
           {text}
         </span>
-        {plot && (
-          <button
-            class="square quiet"
-            tabIndex={-1}
-            aria-label={`Plot ${label}`}
-            aria-pressed={isPlotted({ actor, ...plot })}
-            title="Plot over time (P)"
-            onClick={() => togglePlot({ actor, ...plot })}
-          >
-            <Icon name="plot" />
-          </button>
-        )}
+        {plot && <PlotButton label={label} plotted={[{ placement: actor, expression: plot }]} tabIndex={-1} />}
       </div>
-      {isOpen && source && (
+      {isOpen !== false && source && (
         <div class="formula">
           <code>= {source.text}</code> <SourceLink place={source} tabIndex={-1} />
         </div>

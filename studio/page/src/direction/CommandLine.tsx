@@ -3,24 +3,25 @@ import { useRef } from "preact/hooks";
 import { clamp } from "../numbers";
 import { CodeInput } from "../ui/CodeInput";
 import { onKeys } from "../ui/input";
-import { Form, TimeLink } from "../ui/parts";
-import { direct, log } from "./log";
+import { Form, Refused } from "../ui/parts";
+import { direct, recalled } from "./direct";
 
 export function CommandLine({ to }: { to: string[] }) {
   const text = useSignal("");
+  const refusal = useSignal<string | null>(null);
   // How far back in the history the field is, and what it held before it went there.
   const recall = useRef({ back: 0, draft: "" });
   const goBack = (by: number) => {
     if (recall.current.back === 0) recall.current.draft = text.value;
-    const texts = [recall.current.draft, ...new Set(log.value.map((it) => it.command))];
+    const texts = [recall.current.draft, ...recalled.value.filter((it) => it !== recall.current.draft)];
     recall.current.back = clamp(recall.current.back + by, 0, texts.length - 1);
     text.value = texts[recall.current.back] ?? "";
   };
   const send = async () => {
     const command = text.value.trim();
-    text.value = "";
     recall.current.back = 0;
-    await direct(to, command);
+    refusal.value = await direct(to, command);
+    if (refusal.value === null && text.value.trim() === command) text.value = "";
   };
   return (
     <section class="stack">
@@ -36,14 +37,7 @@ export function CommandLine({ to }: { to: string[] }) {
         />
         <button>Send</button>
       </Form>
-      <div class="command-log" role="log" aria-label="Commands given">
-        {log.value.map(({ tick, to, command, refusal }, index) => (
-          <div key={log.value.length - index}>
-            <TimeLink tick={tick} /> <span class="muted">{to.join(", ")}:</span> <code>{command}</code>
-            {refusal !== null && <p class="refused">{refusal}</p>}
-          </div>
-        ))}
-      </div>
+      <Refused reason={refusal.value} />
     </section>
   );
 }

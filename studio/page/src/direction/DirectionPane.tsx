@@ -7,7 +7,7 @@ import { Form, Refused } from "../ui/parts";
 import { CommandLine } from "./CommandLine";
 import { SpawnForm } from "./SpawnForm";
 import { Parameters, callFrom } from "./calls";
-import { direct } from "./log";
+import { direct } from "./direct";
 
 /** The lists of actors, and the teams. */
 function groups(): string[] {

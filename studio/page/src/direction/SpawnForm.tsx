@@ -4,7 +4,7 @@ import type { Callable } from "../protocol";
 import { inspection } from "../state/selection";
 import { Form, Refused } from "../ui/parts";
 import { Field, Parameters, callFrom, valueOf } from "./calls";
-import { direct } from "./log";
+import { direct } from "./direct";
 
 export function SpawnForm({ to, agents }: { to: string[]; agents: Callable[] }) {
   const name = useSignal("");
@@ -49,7 +49,7 @@ export function SpawnForm({ to, agents }: { to: string[]; agents: Callable[] }) 
       </div>
       <div class="fields narrow">
         <Field name="priority" label="priority" hint="1" />
-        <Field name="for" label="for" hint="ever" />
+        <Field name="for" label="for a time" hint="" />
         <Field name="name" label="name" hint={agent.name} />
         <Managers />
       </div>
@@ -65,7 +65,7 @@ function Managers() {
       <span>under</span>
       <select name="under">
         <option value="">the actor</option>
-        {[...new Set(managers.map((it) => it.path))].map((path) => (
+        {[...new Set(managers.map((it) => it.exact_path))].map((path) => (
           <option key={path}>{path}</option>
         ))}
       </select>

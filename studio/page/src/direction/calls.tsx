@@ -1,5 +1,6 @@
 // Forms that write a call from a definition's parameters.
-import type { Callable } from "../protocol";
+import type { CallParameter, Callable } from "../protocol";
+import { inspection } from "../state/selection";
 
 export function Field({
   name,
@@ -25,16 +26,32 @@ export function Field({
 export function Parameters({ of }: { of: Callable }) {
   return (
     <>
-      {of.parameters.map(({ name, type, default: given }) => (
-        <Field
-          key={`${of.name} ${name}`}
-          name={`argument ${name}`}
-          label={`${name}: ${type}`}
-          hint={given ?? "required"}
-          required={given === null}
-        />
+      {of.parameters.map((parameter) => (
+        <Argument key={`${of.name} ${parameter.name}`} {...parameter} />
       ))}
     </>
+  );
+}
+
+/** An entity is picked from those that the actor senses. */
+function Argument({ name, type, default: given }: CallParameter) {
+  const wanted = /(\w+)\??$/.exec(type)?.[1] ?? "";
+  const entities = inspection.value?.entities.filter((it) => it.types.includes(wanted)) ?? [];
+  const field = { name: `argument ${name}`, required: given === null };
+  const label = `${name}: ${type}`;
+  if (entities.length === 0) return <Field {...field} label={label} hint={given ?? "required"} />;
+  return (
+    <label class="field">
+      <span class="clipped">{label}</span>
+      <select {...field}>
+        {given !== null && <option value="">{given}</option>}
+        {entities.map(({ expression, text }) => (
+          <option key={text} value={expression}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
   );
 }
 

@@ -20,7 +20,7 @@ const onKeyDown = onKeys({
 export function MapView() {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => attach(canvas.current as HTMLCanvasElement), []);
-  const { tracks, former_tracks: former } = history.value;
+  const { tracks, former_tracks: former, hidden_tracks: hidden } = history.value;
   const contents = [counted(figureCount.value, "figure"), counted(tracks.length, "track")];
   if (former.length) contents.push(counted(former.length, "former track"));
   if (paths.value.length) contents.push(counted(paths.value.length, "predicted path"));
@@ -63,7 +63,10 @@ export function MapView() {
         <IconButton icon="plus" label="Zoom in" shortcut="+" onClick={() => camera.zoom(ZOOM)} />
       </div>
       <span class="map-coordinates">{coordinates}</span>
-      {former.length > 0 && <span class="map-key">before the change</span>}
+      <div class="map-key">
+        {hidden > 0 && <p>{counted(hidden, "track")} not drawn; select a placement to see its own</p>}
+        {former.length > 0 && <p class="former">before the change</p>}
+      </div>
     </div>
   );
 }

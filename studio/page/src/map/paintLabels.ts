@@ -1,3 +1,4 @@
+import { clamp } from "../numbers";
 import type { Placement } from "../protocol";
 import { type View, toScreen } from "./camera";
 import { type Figure, isOnlyLabel, mainFigure, reachInPixels, symbolReach } from "./figures";
@@ -47,14 +48,39 @@ export function paintLabels(scene: Scene) {
   pen.strokeStyle = palette.ground;
   pen.fillStyle = palette.ink;
   for (const [figure, text] of labels) {
-    const spot = spotsFor(scene, figure, pen.measureText(text).width).find(
+    const free = spotsFor(scene, figure, pen.measureText(text).width).filter(
       (it) => !taken.some((other) => overlap(it, other)),
     );
+    const spot = free.find((it) => isNearestTo(figure, it, scene, labels)) ?? free[0];
     if (!spot) continue;
     taken.push(spot);
+    if (!isNearestTo(figure, spot, scene, labels)) paintLeader(scene, figure, spot);
     pen.strokeText(text, spot.left, spot.middle);
     pen.fillText(text, spot.left, spot.middle);
   }
+}
+
+/** The point of a label's line that lies nearest to a figure, and how near. */
+function approach({ left, middle, width }: Spot, view: View, figure: Figure) {
+  const [x, y] = toScreen(view, figure.x, figure.y);
+  const nearest = clamp(x, left, left + width);
+  return { point: [nearest, middle] as const, distance: Math.hypot(nearest - x, middle - y) };
+}
+
+/** A label that is nearer to another figure than to its own would be taken for that one's. */
+function isNearestTo(figure: Figure, spot: Spot, { view }: Scene, labels: [Figure, string][]): boolean {
+  const own = approach(spot, view, figure).distance;
+  return labels.every(([it]) => it.owner === figure.owner || approach(spot, view, it).distance > own * 1.3);
+}
+
+function paintLeader({ pen, view, palette }: Scene, figure: Figure, spot: Spot) {
+  pen.save();
+  [pen.strokeStyle, pen.lineWidth] = [palette.ink, 1];
+  pen.beginPath();
+  pen.moveTo(...toScreen(view, figure.x, figure.y));
+  pen.lineTo(...approach(spot, view, figure).point);
+  pen.stroke();
+  pen.restore();
 }
 
 /** The best first. */

@@ -1,4 +1,4 @@
-import { agentKey } from "../state/selection";
+import { selectAgent } from "../state/selection";
 
 /** So many parts of a path are enough to know an agent by. */
 const MOST_PARTS = 2;
@@ -6,9 +6,9 @@ const MOST_PARTS = 2;
 export function AgentLink({ path }: { path: string }) {
   const parts = path.split(/\.(?![^[]*\])/);
   return (
-    <button type="button" class="link agent" title={`Select ${path}`} onClick={() => (agentKey.value = path)}>
+    <button type="button" class="link agent" title={`Select ${path}`} onClick={() => selectAgent(path)}>
       {parts.length > MOST_PARTS && "…"}
-      {parts.slice(-MOST_PARTS).join(".")}
+      {parts.slice(-MOST_PARTS).flatMap((part, index) => (index ? [".", <wbr key={index} />, part] : part))}
     </button>
   );
 }

@@ -2,10 +2,10 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { counted, formatNumber } from "../format";
 import type { Alternative, Choice, Factory, Removal, WhyNot as Answer } from "../protocol";
-import { inspected, inspection, instead } from "../state/selection";
+import { inspected, inspection, instead, pane, selectAgent } from "../state/selection";
 import { CodeInput } from "../ui/CodeInput";
 import { IconButton } from "../ui/Icon";
-import { Form, Refused } from "../ui/parts";
+import { Form, Refused, SourceLink } from "../ui/parts";
 import { AgentLink } from "./AgentLink";
 
 const MOST_NAMED = 4;
@@ -97,13 +97,30 @@ function Effects({ lead, sign, effects }: { lead: string; sign: string; effects:
   );
 }
 
+function ClauseLinks({ path, line }: { path: string; line: number }) {
+  const file = inspection.value?.agents.find((it) => it.path === path)?.place.file;
+  const showCells = () => {
+    selectAgent(path);
+    pane.value = "Calculation";
+  };
+  return (
+    <span class="inline">
+      <button class="link place" onClick={showCells}>
+        Its cells
+      </button>
+      {file !== undefined && <SourceLink place={{ file, line }} />}
+    </span>
+  );
+}
+
 export function Removals({ removals, what }: { removals: Removal[]; what: (count: number) => string }) {
   return (
     <>
-      {removals.map(({ agent, clause, removed, relaxed }, index) => (
+      {removals.map(({ agent, clause, removed, relaxed, line }, index) => (
         <p key={index} class="removal">
           <AgentLink path={agent} /> excludes {what(removed)} {relaxed && <span class="chip blocked">relaxed</span>}
           <code>{clause}</code>
+          <ClauseLinks path={agent} line={line} />
         </p>
       ))}
     </>

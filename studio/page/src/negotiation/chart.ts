@@ -33,7 +33,7 @@ export function curvesOf(factory: Negotiated): { colour: string; values: number[
 /** The totals from 0 at the lowest to 1 at the highest, since only their differences decide. */
 export function totalsOf({ total }: Chart) {
   const range = extent(total);
-  return { range, heights: total.map((it) => (Number.isFinite(it) ? fraction(it, range) : 0)) };
+  return { range, heights: total.map((it) => (Number.isFinite(it) ? fraction(it, range, range[1] > 0 ? 1 : 0) : 0)) };
 }
 
 /** The first and the last index of each run of excluded candidates. */

@@ -2,6 +2,8 @@ import { computed, signal } from "@preact/signals";
 import { AgentsPanel } from "../agents/AgentsPanel";
 import { StatesPane } from "../agents/StatesPane";
 import { CalculationPane } from "../calculation/CalculationPane";
+import { Changes } from "../changes/Changes";
+import { changesInForce } from "../changes/Standing";
 import { DirectionPane } from "../direction/DirectionPane";
 import { AltitudeStrip } from "../map/AltitudeStrip";
 import { MapView } from "../map/MapView";
@@ -30,10 +32,10 @@ const PANE_VIEWS = {
   Tuning: TuningPane,
   Source: SourcePane,
 };
-const DRAWER_VIEWS = { Expectations, Events, Plots };
+const DRAWER_VIEWS = { Expectations, Events, Plots, Changes };
 
 /** Shares of the window. Source needs more width than the other panes, and so has its own. */
-const shares = { agents: signal(0.24), panes: signal(0.36), source: signal(0.48), drawer: signal(0.24) };
+const shares = { agents: signal(0.24), panes: signal(0.36), source: signal(0.48), drawer: signal(0.3) };
 
 export function App() {
   const right = pane.value === "Source" ? shares.source : shares.panes;
@@ -64,12 +66,14 @@ function Count({ count, of, isBad }: { count: number; of: string; isBad?: boolea
 
 const brokenCount = computed(() => history.value.expectations.filter((it) => it.verdict === "broken").length);
 const plotCount = computed(() => history.value.plots.length);
+const changeCount = computed(() => changesInForce.value.length);
 
 function World() {
   const View = DRAWER_VIEWS[drawer.value];
   const badges = {
     Expectations: <Count count={brokenCount.value} of="broken" isBad />,
     Plots: <Count count={plotCount.value} of="plotted" />,
+    Changes: <Count count={changeCount.value} of="in force" />,
   };
   return (
     <section class="world" aria-label="World">

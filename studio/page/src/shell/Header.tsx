@@ -1,14 +1,17 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { Standing } from "../changes/Standing";
 import type { Program } from "../protocol";
-import { attempt, complaint } from "../state/actions";
+import { act, attempt, complaint } from "../state/actions";
 import { connection } from "../state/api";
 import { program, starts } from "../state/run";
 import { dialog, instead } from "../state/selection";
-import { isDark } from "../state/theme";
+import { isDark, prefersDark } from "../state/theme";
 import { CodeInput } from "../ui/CodeInput";
 import { IconButton } from "../ui/Icon";
 import { Form } from "../ui/parts";
+
+const KINDS = { recording: "recording", hosted: "hosted", ended: "host gone" };
 
 export function Header() {
   useSignalEffect(() => {
@@ -22,15 +25,17 @@ export function Header() {
         ease <span>studio</span>
       </h1>
       <b class="clipped">{shown?.title}</b>
-      {shown && shown.kind !== "scenario" && <span class="chip state">{shown.kind}</span>}
+      {shown && shown.kind !== "scenario" && <span class="chip state">{KINDS[shown.kind]}</span>}
+      {shown?.has_recording && <button onClick={() => act("recording", {})}>Back to the recording</button>}
       {shown?.scenarios.length ? <Scenario {...shown} /> : <code class="clipped">{shown?.call}</code>}
+      {shown && <Standing />}
       <span class={`connection ${isConnected ? "on" : ""}`}>
-        {isConnected || connection.value === "connecting" ? connection.value : "disconnected"}
+        <span>{isConnected || connection.value === "connecting" ? connection.value : "disconnected"}</span>
       </span>
       <IconButton
         icon="theme"
         label={isDark.value ? "Light theme" : "Dark theme"}
-        onClick={() => (isDark.value = !isDark.value)}
+        onClick={() => (prefersDark.value = !isDark.value)}
       />
       <IconButton icon="keys" label="Keys" shortcut="?" onClick={() => (dialog.value = "keys")} />
     </header>
@@ -49,6 +54,8 @@ function Scenario({ call, seed, scenarios }: Program) {
     if (complaint.value !== null) return;
     instead.value = "";
     starts.value += 1;
+    // Space should now play, and not press the button again.
+    document.querySelector<HTMLElement>(".timeline")?.focus();
   };
   return (
     <Form label="Run" onSubmit={start}>
@@ -68,11 +75,12 @@ function Scenario({ call, seed, scenarios }: Program) {
       <label class="inline muted">
         seed
         <input
-          type="number"
-          min={0}
+          type="text"
+          class="seed"
+          inputMode="numeric"
           required
           value={sown.value}
-          onChange={(event) => (sown.value = event.currentTarget.valueAsNumber)}
+          onInput={(event) => (sown.value = event.currentTarget.value)}
         />
       </label>
       {name.value === runningName && given.value === runningArguments && sown.value === seed ? (

@@ -6,7 +6,7 @@ const KEYS: Record<string, [string, string][]> = {
     ["Space", "play or pause"],
     [", .", "one tick back or on"],
     ["< >", "ten ticks back or on"],
-    ["[ ]", "the previous or next mark"],
+    ["[ ]", "the previous or next event"],
     ["Home End", "on the timeline, its ends"],
   ],
   Map: [

@@ -1,7 +1,7 @@
 // The keys that work anywhere but in a field.
 import { ZOOM } from "../map/MapView";
 import { camera } from "../map/camera";
-import { draftOf, openFile } from "../source/drafts";
+import { chosenFile, saveDrafts } from "../source/drafts";
 import { goToMark, step, togglePlaying } from "../state/actions";
 import { actors } from "../state/run";
 import { PANES, dialog, pane, select, selected } from "../state/selection";
@@ -16,6 +16,12 @@ function selectActor(by: number) {
 function goTo(name: typeof pane.value, id = `tab-${name}`) {
   pane.value = name;
   requestAnimationFrame(() => document.getElementById(id)?.focus());
+}
+
+/** A draft that cannot be saved is shown, with the reason. */
+async function save() {
+  const unsaved = await saveDrafts(pane.value === "Source");
+  if (unsaved) [pane.value, chosenFile.value] = ["Source", unsaved.name];
 }
 
 const SHORTCUTS: Record<string, () => unknown> = {
@@ -41,7 +47,7 @@ const SHORTCUTS: Record<string, () => unknown> = {
 /** Whether the key is the element's own. Space presses a button, but a tab has no use for it. */
 function isTakenBy(target: EventTarget | null, key: string): boolean {
   if (!(target instanceof Element)) return false;
-  if (target.closest("dialog, select, input:not([type=range]), .cm-editor")) return true;
+  if (target.closest("dialog, select, textarea, input:not([type=range]), .cm-editor")) return true;
   return key === " " && target.matches("button:not([role=tab])");
 }
 
@@ -52,7 +58,7 @@ export function listenForShortcuts() {
     const isCommand = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
     if ((event.ctrlKey || event.metaKey) && key === "s") {
       event.preventDefault();
-      if (pane.value === "Source" && openFile.value) void draftOf(openFile.value).save();
+      void save();
     } else if (key in SHORTCUTS && !isCommand && !event.defaultPrevented && !isTakenBy(target, key)) {
       event.preventDefault();
       SHORTCUTS[key]?.();

@@ -1,62 +1,64 @@
 import { EditorView } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Diagnostic } from "../protocol";
+import { connection } from "../state/api";
 import { program } from "../state/run";
 import { placeToShow } from "../state/selection";
 import { Refused, SourceLink } from "../ui/parts";
-import { type Draft, draftOf, editor, isEdited, open, openFile } from "./drafts";
+import { Conflict } from "./Conflict";
+import { type Draft, editor } from "./draft";
+import { chosenFile, draftOf, hasEdits, isEdited, openFile } from "./drafts";
 import { offsetOf } from "./editor";
 
 export function SourcePane() {
   const file = openFile.value;
   if (!file || !program.value) return null;
   const draft = draftOf(file);
-  const diagnostics = (draft.isEdited.value ? draft.diagnostics.value : null) ?? program.value.diagnostics;
+  const meeting = draft.meeting.value;
+  const diagnostics = (hasEdits.value ? draft.diagnostics.value : null) ?? program.value.diagnostics;
+  const isIdle = !draft.isEdited.value || meeting !== null;
   return (
     <div class="source">
       <div class="inline toolbar">
         <select
           class="grow"
           aria-label="File"
-          value={draft.number}
-          onChange={(event) => open(Number(event.currentTarget.value))}
+          value={file.name}
+          onChange={(event) => (chosenFile.value = event.currentTarget.value)}
         >
-          {program.value.files.map((it, number) => (
-            <option key={it.name} value={number}>
-              {isEdited(it) ? `${it.name} (edited)` : it.name}
+          {program.value.files.map((it) => (
+            <option key={it.name} value={it.name}>
+              {it.name + (isEdited(it) ? " (edited)" : "") + (it.is_used ? "" : " (not used)")}
             </option>
           ))}
         </select>
-        {file.writable ? (
+        {!file.writable && <span class="chip">read only</span>}
+        {(file.writable || draft.isEdited.value) && (
           <>
-            <button
-              disabled={!draft.isEdited.value}
-              title="Go back to the file as it is on disk"
-              onClick={() => draft.loadFromDisk()}
-            >
+            <button disabled={isIdle} title="Go back to the file as it is on disk" onClick={() => draft.revert()}>
               Revert
             </button>
             <button
               class="primary"
-              disabled={!draft.isEdited.value}
+              disabled={isIdle}
               title="Save and reload (Ctrl+S)"
               onClick={() => void draft.save()}
             >
               Save
             </button>
           </>
-        ) : (
-          <span class="chip">read only</span>
         )}
       </div>
-      {draft.isInConflict.value && (
-        <p class="notice warning" role="status">
-          <span class="grow">This file has changed on disk, so your edits cannot be saved over it.</span>
-          <button onClick={() => draft.loadFromDisk()}>Load it from disk</button>
+      {connection.value !== "connected" && draft.isAtRisk.value && (
+        <p class="notice error" role="status">
+          <span class="grow">Your latest edits have not reached ease, so they are only in this page.</span>
+          <a download={file.name} href={`data:text/plain;charset=utf-8,${encodeURIComponent(draft.text.value)}`}>
+            Download them
+          </a>
         </p>
       )}
       <Refused reason={draft.refusal.value} />
-      <Editor draft={draft} />
+      {meeting ? <Conflict key={meeting.base} draft={draft} parts={meeting.parts} /> : <Editor draft={draft} />}
       {diagnostics.length > 0 && <Diagnostics diagnostics={diagnostics} />}
     </div>
   );
@@ -72,8 +74,8 @@ function Editor({ draft }: { draft: Draft }) {
   }, [draft]);
   useLayoutEffect(() => {
     if (!place) return;
-    if (place.file !== draft.number && program.peek()?.files[place.file]) {
-      open(place.file);
+    if (place.file !== draft.name && program.peek()?.files.some((it) => it.name === place.file)) {
+      chosenFile.value = place.file;
       return;
     }
     const anchor = offsetOf(editor.state.doc, [place.line, 0]);

@@ -3,13 +3,18 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic as Lint, lintGutter, lintKeymap, linter } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, type Text } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import { clamp } from "../numbers";
 import type { Diagnostic } from "../protocol";
 import { language } from "./language";
 
 const CHECK_DELAY = 400;
+
+const readOnly = new Compartment();
+
+/** A file's permissions may change while it is open. */
+export const writability = (isWritable: boolean) => readOnly.reconfigure(EditorState.readOnly.of(!isWritable));
 
 export function offsetOf(text: Text, [line, column]: [number, number]): number {
   const { from, to } = text.line(clamp(line, 1, text.lines));
@@ -44,7 +49,8 @@ export function editorState(text: string, { name, isWritable, check, onUpdate }:
   return EditorState.create({
     doc: text,
     extensions: [
-      isWritable ? checking : EditorState.readOnly.of(true),
+      checking,
+      readOnly.of(EditorState.readOnly.of(!isWritable)),
       lineNumbers(),
       EditorView.lineWrapping,
       history(),

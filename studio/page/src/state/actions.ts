@@ -1,8 +1,9 @@
 // The requests that change something. They go one at a time, so they arrive in the order of the user's acts.
 import { batch, signal } from "@preact/signals";
 import { clamp } from "../numbers";
-import type { CellName } from "../protocol";
+import type { Plotted } from "../protocol";
 import { type Details, type Question, type RequestName, ask, reasonFor } from "./api";
+import { eventFilter } from "./events";
 import { epoch, history, setStatus, status } from "./run";
 import { drawer } from "./selection";
 
@@ -82,30 +83,34 @@ export function step(ticks: number) {
   seekFrom((tick) => tick + ticks);
 }
 
+/** Goes to the nearest event that the filters of Events let through. */
 export function goToMark(way: "previous" | "next") {
-  seekFrom((tick) => {
-    const { marks } = history.value;
-    const mark = way === "next" ? marks.find((it) => it.tick > tick) : marks.findLast((it) => it.tick < tick);
-    return mark?.tick ?? tick;
-  });
+  const go = async () => {
+    const tick = (await ask("events", { filter: eventFilter.value, start: 0 }))[way];
+    return tick === null ? null : send("seek", onTimeline(tick));
+  };
+  complainOf(inTurn(() => go().catch(reasonFor)));
 }
 
-function isSame(one: CellName, other: CellName) {
-  return one.actor === other.actor && one.owner === other.owner && one.name === other.name;
+function isSame(one: Plotted, other: Plotted) {
+  return one.placement === other.placement && one.expression === other.expression;
 }
 
-export function isPlotted(cell: CellName): boolean {
-  return history.value.plots.some((it) => isSame(it.cell, cell));
+export function isPlotted(plotted: Plotted): boolean {
+  return history.value.plots.some((it) => isSame(it.plotted, plotted));
 }
 
-export function togglePlot(cell: CellName) {
+/** Adds those that are missing, or if none is, removes them all. */
+export function togglePlots(some: Plotted[]) {
   drawer.value = "Plots";
   complainOf(
     inTurn(async () => {
       const { plots } = history.value;
-      const others = plots.filter((it) => !isSame(it.cell, cell));
-      const next = others.length < plots.length ? others : [...plots, { cell, unit: "", samples: [] }];
-      const refusal = await send("plot", { cells: next.map((it) => it.cell) });
+      const blank = { unit: "", curves: [], reading: [], reason: null, next: 0 };
+      const added = some.filter((it) => !isPlotted(it)).map((plotted) => ({ ...blank, plotted }));
+      const others = plots.filter(({ plotted }) => !some.some((it) => isSame(it, plotted)));
+      const next = added.length ? [...plots, ...added] : others;
+      const refusal = await send("plot", { plotted: next.map((it) => it.plotted) });
       // The next toggle may come before the next history does.
       if (refusal === null) history.value = { ...history.value, plots: next };
       return refusal;

@@ -23,9 +23,13 @@ export class Disconnected extends Error {
   }
 }
 
+/** A server that takes longer than this many milliseconds over a frame has stopped, or is stuck. */
+const PATIENCE = 4000;
+
 export async function ask<Name extends RequestName>(name: Name, details: Details<Name>): Promise<AnswerTo<Name>> {
   let status = 0;
   let answer: unknown;
+  const watchdog = name === "frame" ? setTimeout(() => (connection.value = "lost"), PATIENCE) : undefined;
   try {
     const response = await fetch("api", {
       method: "POST",
@@ -37,6 +41,8 @@ export async function ask<Name extends RequestName>(name: Name, details: Details
   } catch {
     connection.value = status === 403 ? "shut out" : "lost";
     throw new Disconnected();
+  } finally {
+    clearTimeout(watchdog);
   }
   connection.value = "connected";
   if (status !== 200) throw new Refusal((answer as Refused).error);

@@ -3,8 +3,9 @@ import { batch, computed, effect } from "@preact/signals";
 import type { Status } from "../protocol";
 import { complaint } from "./actions";
 import { Refusal, ask, connection, reasonFor } from "./api";
+import { eventFilter, eventPage, eventStart } from "./events";
 import { constantRegions, placements, epoch, frame, history, isPlaying, program, setStatus, status } from "./run";
-import { type Inspected, selectedName, inspected, instead, selectedId } from "./selection";
+import { type Inspected, drawer, selectedName, inspected, instead, selectedId } from "./selection";
 
 // In milliseconds.
 const PAINT_PERIOD = 17;
@@ -13,7 +14,7 @@ const FLAT_OUT_REST = 100;
 const RETRY_REST = 750;
 const INSPECTION_REST = 250;
 const HISTORY_REST = 400;
-const PLOT_REST = 600;
+const GROWTH_REST = 100;
 
 /** It waits while the page is hidden, and then so does all polling. */
 const nextPaint = () => new Promise(requestAnimationFrame);
@@ -50,7 +51,8 @@ async function pollFrames() {
     const [asked, painted] = [epoch.value, nextPaint()];
     try {
       const next = await ask("frame", {});
-      const moment = [next.status.tick, next.status.revision, next.status.placements_revision, asked].join();
+      const { tick, revision, placements_revision, problems } = next.status;
+      const moment = [tick, revision, placements_revision, problems, asked].join();
       batch(() => {
         // A change that was answered meanwhile has brought a newer status.
         if (asked === epoch.value) setStatus(next.status);
@@ -86,7 +88,7 @@ async function follow({ wish, moment, rest, isGrowing, fetch }: Follower) {
     const [askedWish, askedKey] = [wanted.value, key.value];
     const failure = connection.value === "connected" ? await fetch().catch(reasonFor) : undefined;
     if (wanted.value === askedWish) await changeOf(() => wanted.value, failure ? RETRY_REST : rest);
-    if (key.value === askedKey && !failure) await changeOf(() => key.value, isGrowing?.() ? PLOT_REST : undefined);
+    if (key.value === askedKey && !failure) await changeOf(() => key.value, isGrowing?.() ? GROWTH_REST : undefined);
     await nextPaint();
   }
 }
@@ -114,10 +116,21 @@ async function fetchRegions() {
   constantRegions.value = new Map([...[...known].filter(([key]) => wanted.has(key)), ...fetched]);
 }
 
+/** A host's studio stays open for as long as a page holds this request, which is never answered. */
+async function showPresence() {
+  while (program.value === null) await changeOf(() => program.value);
+  while (["hosted", "ended"].includes(program.value.kind)) {
+    await fetch("presence").catch(() => null);
+    await changeOf(() => null, RETRY_REST);
+  }
+}
+
 export function startPolling() {
+  void showPresence();
   void pollFrames();
   void follow({ moment: () => [regionKeys(), status.value.revision], rest: 0, fetch: fetchRegions });
   void follow({
+    wish: () => status.value.present,
     moment: () => status.value.revision,
     rest: 0,
     fetch: async () => {
@@ -134,13 +147,23 @@ export function startPolling() {
   });
   void follow({
     wish: () => [selectedId.value, epoch.value, isPlaying.value],
-    moment: () => [status.value.tick, status.value.reached, status.value.revision],
+    moment: () => [status.value.tick, status.value.last, status.value.revision],
     rest: HISTORY_REST,
-    isGrowing: () => history.value.plots.length > 0,
+    isGrowing: () => history.value.is_filling_plots,
     fetch: async () => {
       const asked = epoch.value;
       const next = await ask("history", { selected: selectedId.value });
       history.value = asked === epoch.value ? next : { ...next, plots: history.value.plots };
+    },
+  });
+  void follow({
+    wish: () => [drawer.value, eventFilter.value, eventStart.value, epoch.value, isPlaying.value],
+    moment: () => [status.value.tick, status.value.revision],
+    rest: INSPECTION_REST,
+    isGrowing: () => drawer.value === "Events" && eventPage.value?.is_searching === true,
+    fetch: async () => {
+      if (drawer.value !== "Events") return;
+      eventPage.value = await ask("events", { filter: eventFilter.value, start: eventStart.value });
     },
   });
   void follow({

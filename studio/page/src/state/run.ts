@@ -1,5 +1,6 @@
 // What the server last said.
 import { computed, signal } from "@preact/signals";
+import { clamp, fraction } from "../numbers";
 import type { Frame, History, Placement, Program, Status } from "../protocol";
 
 export const status = signal<Status>({
@@ -15,7 +16,10 @@ export const status = signal<Status>({
   speed: null,
   seeking: null,
   outdated: false,
+  present: false,
+  own_tick: null,
   notice: null,
+  problems: [],
   stops: { marks: [], condition: null },
 });
 export const frame = signal<Frame | null>(null);
@@ -25,9 +29,14 @@ export const placements = signal<Placement[]>([]);
 export const constantRegions = signal(new Map<string, number[][]>());
 export const history = signal<History>({
   marks: [],
+  clock: [],
   tracks: [],
+  hidden_tracks: 0,
   former_tracks: [],
   plots: [],
+  is_filling_plots: false,
+  changes: [],
+  ends_with_saved: true,
   expectations: [],
   measures: [],
 });
@@ -50,8 +59,17 @@ export function setStatus(next: Status) {
   if (JSON.stringify(next) !== JSON.stringify(status.peek())) status.value = next;
 }
 
-/** An estimate if a host varies the length of its ticks. */
-export function timeOf(tick: number): number {
-  const now = status.peek();
-  return now.time + (tick - now.tick) * tickLength.value;
+/** Goes from one column of the clock to the other, along the stretch that holds the value or lies nearest. */
+function onClock(value: number, from: 0 | 1, to: 0 | 1): number {
+  const { clock } = history.value;
+  const index = clamp(
+    clock.findLastIndex((it) => it[from] <= value),
+    0,
+    clock.length - 2,
+  );
+  const [start = [0, 0], end = [1, tickLength.value]] = [clock[index], clock[index + 1]];
+  return start[to] + fraction(value, [start[from], end[from]], 0) * (end[to] - start[to]);
 }
+
+export const timeOf = (tick: number) => onClock(tick, 0, 1);
+export const tickOf = (time: number) => onClock(time, 1, 0);

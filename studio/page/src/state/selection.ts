@@ -1,12 +1,19 @@
 // What the user is looking at.
 import { batch, computed, signal } from "@preact/signals";
 import type { Agent, Inspection, Place } from "../protocol";
-import { actors, placements } from "./run";
+import { remembered } from "./remembered";
+import { actors, placements, program } from "./run";
 
-const chosenName = signal<string | null>(null);
+const scenario = computed(() => program.value?.call.split("(")[0] ?? "");
+const chosen = remembered<{ name: string; scenario: string } | null>("placement", null);
 
 /** It goes by name, so it outlasts a restart, and is back when its placement is. */
-export const selected = computed(() => placements.value.find((it) => it.name === chosenName.value) ?? actors.value[0]);
+export const selected = computed(() => {
+  const found = placements.value.find((it) => it.name === chosen.value?.name);
+  return found ?? (chosen.value?.scenario === scenario.value ? undefined : actors.value[0]);
+});
+/** The placement that was selected, while it is not in the world. */
+export const absentName = computed(() => (selected.value ? undefined : chosen.value?.name));
 export const selectedId = computed(() => selected.value?.id ?? null);
 export const selectedName = computed(() => selected.value?.name ?? null);
 export const actorName = computed(() => (selected.value?.actor ? selected.value.name : null));
@@ -24,7 +31,7 @@ export const inspection = computed(() =>
   inspected.value?.actor === selectedName.value ? inspected.value.inspection : null,
 );
 
-/** Mostly their paths; but two contracts without names may be for the same agent, and then have one path. */
+/** Their paths, but for one that is still leaving while its successor is there. */
 export function agentKeys(agents: Agent[]): string[] {
   const namesakes = new Map<string, number>();
   return agents.map(({ path }) => {
@@ -34,10 +41,18 @@ export function agentKeys(agents: Agent[]): string[] {
   });
 }
 
-export const agentKey = signal("");
+const chosenAgent = remembered("agent", { key: "", placement: "" });
+export const agentKey = computed(() => chosenAgent.value.key);
+
+export function selectAgent(key: string) {
+  chosenAgent.value = { key, placement: selectedName.value ?? "" };
+}
+
+/** There is none while the selected agent is not there. In another placement, its namesake or else the actor. */
 export const agent = computed(() => {
   const agents = inspection.value?.agents ?? [];
-  return agents[agentKeys(agents).indexOf(agentKey.value)] ?? agents[0];
+  const found = agents[agentKeys(agents).indexOf(agentKey.value)];
+  return found ?? (chosenAgent.value.placement === selectedName.value ? undefined : agents[0]);
 });
 
 /** The values to ask "why not" about. */
@@ -46,15 +61,15 @@ export const instead = signal("");
 export function select(name: string) {
   batch(() => {
     if (name !== selected.value?.name) instead.value = "";
-    chosenName.value = name;
+    chosen.value = { name, scenario: scenario.value };
   });
 }
 
 export const PANES = ["Negotiation", "Calculation", "States", "Direction", "Tuning", "Source"] as const;
-export const pane = signal<(typeof PANES)[number]>("Negotiation");
+export const pane = remembered<(typeof PANES)[number]>("pane", "Negotiation");
 
-export const DRAWERS = ["Expectations", "Events", "Plots"] as const;
-export const drawer = signal<(typeof DRAWERS)[number]>("Expectations");
+export const DRAWERS = ["Expectations", "Events", "Plots", "Changes"] as const;
+export const drawer = remembered<(typeof DRAWERS)[number]>("drawer", "Expectations");
 
 export const dialog = signal<"stops" | "keys" | null>(null);
 

@@ -1,8 +1,13 @@
 import { computed, effect, signal } from "@preact/signals";
+import { remembered } from "./remembered";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
-export const isDark = signal(system.matches);
-system.addEventListener("change", () => (isDark.value = system.matches));
+const isSystemDark = signal(system.matches);
+system.addEventListener("change", () => (isSystemDark.value = system.matches));
+
+/** Until the user chooses, the theme is the system's. */
+export const prefersDark = remembered<boolean | null>("dark", null);
+export const isDark = computed(() => prefersDark.value ?? isSystemDark.value);
 
 const SERIES = 8;
 

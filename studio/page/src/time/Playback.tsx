@@ -50,11 +50,12 @@ export function Playback() {
 }
 
 function Clock() {
-  const { time, dt, tick } = status.value;
+  const { time, dt, tick, own_tick } = status.value;
   return (
     <div class="clock number">
       <b>{formatTime(time, dt)}</b>
       <span class="muted">tick {tick}</span>
+      {own_tick !== null && <span class="muted">the actor's {own_tick}</span>}
     </div>
   );
 }

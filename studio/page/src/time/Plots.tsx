@@ -1,61 +1,101 @@
+import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { formatNumber } from "../format";
-import type { CellPlot } from "../protocol";
-import { togglePlot } from "../state/actions";
-import { history, status } from "../state/run";
+import { formatNumber, withUnit } from "../format";
+import { indexOfLeast } from "../numbers";
+import type { DrawnPlot } from "../protocol";
+import { isPlotted, seek, togglePlots } from "../state/actions";
+import { history, program, status } from "../state/run";
+import { selectedName } from "../state/selection";
 import { seriesColour } from "../state/theme";
+import { CodeInput } from "../ui/CodeInput";
 import { IconButton } from "../ui/Icon";
-import { Empty } from "../ui/parts";
+import { Empty, Form } from "../ui/parts";
 import { type Series, TimeChart } from "./TimeChart";
+
+const PARTS = ["x", "y", "z"];
 
 export function Plots() {
   const { plots } = history.value;
-  if (plots.length === 0)
-    return <Empty>To plot a cell over time, press the plot button beside it in Calculation.</Empty>;
   return (
     <div class="plots">
       {plots.map((plot) => (
-        <PlotRow key={JSON.stringify(plot.cell)} plot={plot} />
+        <PlotRow key={JSON.stringify(plot.plotted)} plot={plot} />
       ))}
+      <NewPlot />
+      {plots.length === 0 && (
+        <Empty>You can also press the plot button beside a cell, a measure or an expectation.</Empty>
+      )}
     </div>
   );
 }
 
-function PlotRow({ plot: { cell, unit, samples } }: { plot: CellPlot }) {
-  const name = [cell.owner, cell.name].filter(Boolean).join(".");
-  const series = useMemo(() => {
-    const length = samples.reduce((most, [, numbers]) => Math.max(most, numbers.length), 0);
-    return Array.from({ length }, (_, part): Series => ({
-      colour: seriesColour(part),
-      points: samples.map(([tick, numbers]) => [tick, numbers[part] ?? null]),
-    }));
-  }, [samples]);
+function NewPlot() {
+  const hasScenario = Boolean(program.value?.scenarios.length);
+  const [text, isOfScenario] = [useSignal(""), useSignal(hasScenario)];
+  const add = () => {
+    const plotted = { placement: isOfScenario.value ? null : selectedName.value, expression: text.value.trim() };
+    if (!isPlotted(plotted)) togglePlots([plotted]);
+    text.value = "";
+  };
   return (
-    <section class="plot" aria-label={`Plot of ${name}`}>
+    <Form label="New plot" onSubmit={add}>
+      <select
+        aria-label="Plot of"
+        value={String(isOfScenario.value)}
+        onChange={(event) => (isOfScenario.value = event.currentTarget.value === "true")}
+      >
+        {hasScenario && <option value="true">The scenario</option>}
+        {selectedName.value !== null && <option value="false">{selectedName.value}</option>}
+      </select>
+      <CodeInput label="Expression to plot" text={text} placeholder="an expression" required />
+      <button>Plot</button>
+    </Form>
+  );
+}
+
+function PlotRow({ plot }: { plot: DrawnPlot }) {
+  const { plotted, unit, curves, reading, reason, next } = plot;
+  const name = [plotted.placement, plotted.expression].filter(Boolean).join(": ");
+  const series = useMemo(
+    () => curves.map((points, part): Series => ({ colour: seriesColour(part), points })),
+    [curves],
+  );
+  const isFilling = history.value.is_filling_plots && next < status.value.reached && !status.value.playing;
+  return (
+    <section class="plot" aria-label={`Plot of ${name}`} aria-busy={isFilling}>
       <div class="plot-title">
-        <span class="muted clipped" title={`${cell.actor}: ${name}`}>
-          {cell.actor}: {name}
+        <span class="muted clipped" title={name}>
+          {name}
         </span>
-        <Reading samples={samples} unit={unit} />
-        <IconButton icon="close" label={`Remove the plot of ${name}`} onClick={() => togglePlot(cell)} />
+        <b class="number">
+          {reading.map((value, part) => (
+            <span key={part} style={{ color: seriesColour(part) }}>
+              {formatNumber(value)}{" "}
+            </span>
+          ))}
+          {reading.length > 0 && unit}
+        </b>
+        <IconButton icon="close" label={`Remove the plot of ${name}`} onClick={() => togglePlots([plotted])} />
       </div>
+      {reason !== null && <p class="muted note">No value in this tick: {reason}</p>}
       <TimeChart series={series} unit={unit} />
+      <p class="note">{isFilling ? <span class="muted">Reading the past…</span> : <Extremes {...plot} />}</p>
     </section>
   );
 }
 
-/** The latest sample that is not after now. */
-function Reading({ samples, unit }: Pick<CellPlot, "samples" | "unit">) {
-  const { tick } = status.value;
-  const numbers = samples.findLast(([at]) => at <= tick)?.[1] ?? [];
-  return (
-    <b class="number">
-      {numbers.map((value, part) => (
-        <span key={part} style={{ color: seriesColour(part) }}>
-          {formatNumber(value)}{" "}
-        </span>
-      ))}
-      {numbers.length ? unit : "–"}
-    </b>
+/** Each leads to the first tick that has that value. */
+function Extremes({ curves, unit }: DrawnPlot) {
+  const links = curves.flatMap((points, part) =>
+    Object.entries({ least: 1, greatest: -1 }).flatMap(([word, sign]) => {
+      const [tick, value] = points[indexOfLeast(points, ([, it]) => sign * (it ?? NaN))] ?? [];
+      if (tick === undefined || typeof value !== "number") return [];
+      return (
+        <button key={word + String(part)} class="link number" title={`Go to tick ${tick}`} onClick={() => seek(tick)}>
+          {word} {curves.length > 1 && PARTS[part]} {withUnit(value, unit)}
+        </button>
+      );
+    }),
   );
+  return <>{links}</>;
 }

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { attempt } from "../state/actions";
-import { status } from "../state/run";
+import { actors, status } from "../state/run";
 import { actorName } from "../state/selection";
 import { CodeInput } from "../ui/CodeInput";
 import { Dialog, closeDialog } from "../ui/Dialog";
@@ -13,8 +13,8 @@ export function StopsDialog() {
   const marks = useSignal<ReadonlySet<string>>(new Set(stops.marks));
   const condition = useSignal(stops.condition?.text ?? "");
   const refusal = useSignal<string | null>(null);
-  // An unchanged condition stays with the actor that it was written for.
-  const actor = condition.value === stops.condition?.text ? stops.condition.actor : actorName.value;
+  const chosen = useSignal(stops.condition?.actor ?? actorName.value ?? actors.value[0]?.name ?? null);
+  const actor = chosen.value;
 
   const apply = async () => {
     const text = condition.value.trim();
@@ -39,14 +39,19 @@ export function StopsDialog() {
           </label>
         ))}
         {actor === null ? (
-          <p class="muted">Select an actor to pause on a condition.</p>
+          <p class="muted">There is no actor to pause on a condition of.</p>
         ) : (
-          <label class="stack">
-            <span>
-              A condition of <b>{actor}</b>, as its agents would write it
-            </span>
+          <>
+            <label class="inline">
+              A condition, as the agents would write it, of
+              <select class="grow" value={actor} onChange={(event) => (chosen.value = event.currentTarget.value)}>
+                {[...new Set([...actors.value.map((it) => it.name), actor])].map((name) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </select>
+            </label>
             <CodeInput label="Condition" text={condition} placeholder="self.speed < 5 kt" />
-          </label>
+          </>
         )}
         <Refused reason={refusal.value} />
         <button class="primary">Apply</button>

@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
 import { withUnit } from "../format";
 import { extent, fraction } from "../numbers";
-import { firstTick, lastTick, status } from "../state/run";
-import { percentAlong, scrubbing } from "./axis";
+import { firstTick, status } from "../state/run";
+import { axisEnd, percentAlong, scrubbing } from "./axis";
 
 export interface Series {
   colour: string;
@@ -48,7 +48,7 @@ export function TimeChart({ series, unit, including, now = [] }: Props) {
       </div>
       <div class="lines" {...scrubbing}>
         <svg
-          viewBox={`${firstTick.value} 0 ${Math.max(lastTick.value - firstTick.value, 1)} 1`}
+          viewBox={`${firstTick.value} 0 ${Math.max(axisEnd.value - firstTick.value, 1)} 1`}
           preserveAspectRatio="none"
           aria-hidden="true"
         >

@@ -4,9 +4,9 @@ import { formatTime } from "../format";
 import { indexOfLeast, roundStep } from "../numbers";
 import type { Mark } from "../protocol";
 import { seek, step } from "../state/actions";
-import { firstTick, history, lastTick, status, tickLength, timeOf } from "../state/run";
+import { firstTick, history, lastTick, status, tickLength, tickOf, timeOf } from "../state/run";
 import { onKeys, pointIn } from "../ui/input";
-import { along, percentAlong, scrubbing, tickAt } from "./axis";
+import { along, axisEnd, percentAlong, scrubbing, tickAt } from "./axis";
 import { describeMark, markKinds } from "./marks";
 
 /** The pointer is on a mark within so many pixels. */
@@ -56,6 +56,7 @@ export function Timeline() {
         scrubbing.onPointerMove(event);
         hovered.value = event.buttons ? null : (markUnder(event)?.tick ?? Math.round(tickAt(pointIn(event)[0])));
       }}
+      onLostPointerCapture={scrubbing.onLostPointerCapture}
       onPointerLeave={() => (hovered.value = null)}
     >
       <Marks />
@@ -87,16 +88,22 @@ const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 72
 const MOST_LABELS = 9;
 
 function Ruler() {
-  const [start, end] = [timeOf(firstTick.value), timeOf(lastTick.value)];
+  const [start, end] = [timeOf(firstTick.value), timeOf(axisEnd.value)];
   const least = (end - start) / MOST_LABELS;
   if (!(least > 0)) return null;
   const gap = (least > 0.4 ? CLOCK_STEPS.find((it) => it >= least) : undefined) ?? roundStep(least * 2.5);
   const from = Math.ceil(start / gap - 1e-6);
   const times = Array.from({ length: Math.floor(end / gap + 1e-6) - from + 1 }, (_, index) => (from + index) * gap);
+  // Where a host's ticks are long, times lie close together.
+  const spaced: number[] = [];
+  for (const time of times) {
+    const before = spaced.at(-1);
+    if (before === undefined || along(tickOf(time)) - along(tickOf(before)) > 0.7 / MOST_LABELS) spaced.push(time);
+  }
   return (
     <div class="ruler number" aria-hidden="true">
-      {times.map((time) => (
-        <span key={time} style={{ left: `${((time - start) / (end - start)) * 100}%` }}>
+      {spaced.map((time) => (
+        <span key={time} style={{ left: percentAlong(tickOf(time)) }}>
           {formatTime(time, gap)}
         </span>
       ))}

@@ -10,13 +10,19 @@ import { rangeOf } from "./range";
 
 const filter = signal("");
 
+/** What stands in the root file needs no file to tell it apart. */
+function headingOf({ owner, place: { file } }: Tunable): string {
+  const heading = owner || "Constants";
+  return file === program.value?.title ? heading : `${heading}, in ${file}`;
+}
+
 export function TuningPane() {
   const tunables = program.value?.tunables ?? [];
   if (tunables.length === 0)
     return <Empty>The program's files have no constant, priority or default that is a plain number.</Empty>;
   const wanted = filter.value.trim().toLowerCase();
-  const shown = tunables.filter((it) => `${it.owner} ${it.name}`.toLowerCase().includes(wanted));
-  const owners = [...new Set(shown.map((it) => it.owner))];
+  const shown = tunables.filter((it) => `${headingOf(it)} ${it.name}`.toLowerCase().includes(wanted));
+  const owners = [...new Set(shown.map(headingOf))];
   return (
     <div class="pane">
       <input
@@ -28,9 +34,9 @@ export function TuningPane() {
       />
       {owners.map((owner) => (
         <section key={owner}>
-          <h3>{owner || "Constants"}</h3>
+          <h3>{owner}</h3>
           {shown
-            .filter((it) => it.owner === owner)
+            .filter((it) => headingOf(it) === owner)
             .map((it) => (
               <Slider key={it.key} tunable={it} />
             ))}
@@ -46,10 +52,15 @@ function Slider({ tunable }: { tunable: Tunable }) {
   // What the user has set and the server has not yet confirmed.
   const pending = useSignal<number | null>(null);
   const underWay = useSignal(0);
+  // The ends stand still while the slider is dragged.
+  const held = useSignal<ReturnType<typeof rangeOf> | null>(null);
   const refusal = useSignal<string | null>(null);
   useEffect(() => {
     if (underWay.value === 0 || pending.value === tunable.value) pending.value = null;
   }, [tunable]);
+  useEffect(() => {
+    held.value = null;
+  }, [saved]);
 
   const tune = async (to: number) => {
     pending.value = to;
@@ -63,7 +74,7 @@ function Slider({ tunable }: { tunable: Tunable }) {
   };
   const value = pending.value ?? tunable.value;
   const label = `${owner} ${name}`.trim();
-  const isWritable = program.value?.files[place.file]?.writable ?? false;
+  const isWritable = program.value?.files.find((it) => it.name === place.file)?.writable ?? false;
 
   return (
     <div class={`tunable ${value === saved ? "" : "changed"}`} role="group" aria-label={label}>
@@ -74,7 +85,9 @@ function Slider({ tunable }: { tunable: Tunable }) {
         type="range"
         aria-label={label}
         aria-valuetext={`${value} ${unit}`.trim()}
-        {...rangeOf(tunable)}
+        {...(held.value ?? rangeOf(tunable))}
+        onPointerDown={() => (held.value ??= rangeOf(tunable))}
+        onBlur={() => (held.value = null)}
         value={value}
         onInput={(event) => void tune(event.currentTarget.valueAsNumber)}
       />

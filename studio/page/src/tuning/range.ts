@@ -1,7 +1,7 @@
 import { roundStep } from "../numbers";
 import type { Tunable } from "../protocol";
 
-/** A slider's ends and step. They go by the file's value, so they stand still while it is dragged. */
+/** A slider's ends and step. They go by the file's value, unless one beyond them has been typed. */
 export function rangeOf({ kind, saved, value, whole }: Tunable) {
   const size = Math.max(Math.abs(saved) * 3, kind === "priority" || whole ? 10 : 0) || 10;
   const fine = roundStep(size / 100);

@@ -24,10 +24,8 @@ interface Props<R extends Row> {
 /** The tree itself holds the focus, since rows come and go as the run goes on. */
 export function Tree<R extends Row>({ label, rows, current, onSelect, onToggle, keys, children }: Props<R>) {
   const id = useId();
-  const at = Math.max(
-    rows.findIndex((it) => it.key === current),
-    0,
-  );
+  const chosen = rows.findIndex((it) => it.key === current);
+  const at = Math.max(chosen, 0);
   useLayoutEffect(() => document.getElementById(`${id}-${at}`)?.scrollIntoView({ block: "nearest" }), [current]);
 
   const goTo = (row: R | undefined) => {
@@ -50,6 +48,8 @@ export function Tree<R extends Row>({ label, rows, current, onSelect, onToggle, 
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const [move, row] = [moves[event.key], rows[at]];
+    // With no row selected, a key may move to one, but acts on none.
+    if (chosen < 0 && event.key in keys) return;
     if (!move || !row || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     move(row);
@@ -64,7 +64,7 @@ export function Tree<R extends Row>({ label, rows, current, onSelect, onToggle, 
           role="treeitem"
           aria-level={row.depth + 1}
           aria-expanded={row.isOpen}
-          aria-selected={index === at}
+          aria-selected={index === chosen}
           style={{ "--depth": Math.min(row.depth, 10) }}
           onClick={() => onSelect(row)}
         >
@@ -78,7 +78,7 @@ export function Tree<R extends Row>({ label, rows, current, onSelect, onToggle, 
   );
 }
 
-export function toggled(keys: ReadonlySet<string>, key: string): ReadonlySet<string> {
+export function toggled<Key>(keys: ReadonlySet<Key>, key: Key): ReadonlySet<Key> {
   const next = new Set(keys);
   if (!next.delete(key)) next.add(key);
   return next;

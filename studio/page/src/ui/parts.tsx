@@ -3,7 +3,7 @@ import type { ComponentChildren, TargetedSubmitEvent } from "preact";
 import { formatTime } from "../format";
 import type { Place } from "../protocol";
 import { seek } from "../state/actions";
-import { program, tickLength, timeOf } from "../state/run";
+import { tickLength, timeOf } from "../state/run";
 import { showSource } from "../state/selection";
 
 export function Empty({ children }: { children: ComponentChildren }) {
@@ -19,7 +19,6 @@ export function Refused({ reason }: { reason: string | null }) {
 }
 
 export function SourceLink({ place, tabIndex }: { place: Place; tabIndex?: number }) {
-  const file = program.value?.files[place.file]?.name ?? "";
   return (
     <button
       type="button"
@@ -28,15 +27,15 @@ export function SourceLink({ place, tabIndex }: { place: Place; tabIndex?: numbe
       title="Show the source"
       onClick={() => showSource(place)}
     >
-      {file.split("/").at(-1)}:{place.line}
+      {place.file.split("/").at(-1)}:{place.line}
     </button>
   );
 }
 
-export function TimeLink({ tick }: { tick: number }) {
+export function TimeLink({ tick, time = timeOf(tick) }: { tick: number; time?: number }) {
   return (
     <button class="link number" title={`Go to tick ${tick}`} onClick={() => seek(tick)}>
-      {formatTime(timeOf(tick), tickLength.value)}
+      {formatTime(time, tickLength.value)}
     </button>
   );
 }
