@@ -10,7 +10,7 @@ pub use protocol::serve;
 
 use std::error::Error;
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// What the server needs from the machine.
 pub struct Options {
@@ -18,6 +18,25 @@ pub struct Options {
     pub program: PathBuf,
     /// Where the files of `std` are written, so that an editor can open them.
     pub cache: PathBuf,
+}
+
+/// Each file under a folder that changes if the name at an offset of a file gets a new one, with
+/// its text as it is and as it would be. It is an error if the programs would not mean the same.
+pub fn renamed(
+    folder: &Path,
+    (file, offset): (&Path, usize),
+    new: &str,
+) -> Result<Vec<(PathBuf, String, String)>, String> {
+    // The files of `std` are only named, so they need no real place.
+    let workspace = editor::Workspace::new(vec![folder.to_owned()], Path::new(""));
+    let view = workspace.view(&workspace.files.origin(file))?;
+    let places = editor::rename::rename(&workspace, &view, offset, new)?;
+    let drafts = editor::rename::drafts(&places, new);
+    let change = |it: &std::rc::Rc<editor::Source>| {
+        let old = workspace.source(&it.origin)?.text.clone();
+        Ok((it.origin.path().ok_or("it has no file")?.to_owned(), old, it.text.clone()))
+    };
+    drafts.iter().map(change).collect()
 }
 
 /// Serves an editor on standard input and output. Gives whether it asked to shut down at the end.

@@ -1,8 +1,9 @@
-//! The studio of ease: a page on which to watch, question, direct and tune a run (internal).
+//! The studio of ease: a page on which to build a program, and to watch, question and tune its run (internal).
 //!
 //! One thread runs the world and answers the page between ticks; another speaks HTTP. What they
 //! say is set out in `protocol.rs`.
 
+mod build;
 mod catalogue;
 mod changes;
 mod changing;
@@ -21,10 +22,12 @@ mod sources;
 mod tunables;
 #[cfg(feature = "typescript")]
 mod typescript;
+mod welcome;
 
 pub use link::{Closing, Link};
 #[cfg(feature = "typescript")]
 pub use typescript::generated_files;
+pub use welcome::project_in;
 
 use changes::Changes;
 use ease_run::past::Timeline;
@@ -37,15 +40,33 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 /// The studio of a scenario or a recording. [`Link`] is that of an actor that has a host.
 pub struct Studio {
-    runner: Runner,
+    start: Start,
     sender: Sender<ToRunner>,
     inbox: Receiver<ToRunner>,
 }
 
+enum Start {
+    Run(Box<Runner>),
+    Choice(welcome::Lobby),
+}
+
 impl Studio {
-    fn new(runner: Runner) -> Self {
+    fn starting(start: Start) -> Self {
         let (sender, inbox) = mpsc::channel();
-        Self { runner, sender, inbox }
+        Self { start, sender, inbox }
+    }
+
+    fn new(runner: Runner) -> Self {
+        Self::starting(Start::Run(runner.into()))
+    }
+
+    /// Lets the page choose one of a folder's programs, or start one from a template.
+    pub fn of_folder(
+        folder: &Path,
+        options: ease_simulator::Options,
+        limits: ease_ir::Limits,
+    ) -> Self {
+        Self::starting(Start::Choice(welcome::Lobby { folder: folder.to_owned(), options, limits }))
     }
 
     /// `root` is the program's file.
@@ -74,7 +95,11 @@ impl Studio {
     /// Answers the page for as long as the server runs.
     pub fn attend(self) {
         drop(self.sender);
-        self.runner.attend(&self.inbox);
+        let runner = match self.start {
+            Start::Run(runner) => Some(*runner),
+            Start::Choice(lobby) => lobby.attend(&self.inbox),
+        };
+        runner.into_iter().for_each(|it| it.attend(&self.inbox));
     }
 }
 

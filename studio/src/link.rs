@@ -3,8 +3,8 @@
 use crate::host::{Host, SharedTray, Taken};
 use crate::program_files::ProgramFiles;
 use crate::runner::{Origin, Runner, ToRunner};
+use crate::server;
 use crate::server::Serving;
-use crate::{Studio, server};
 use ease_core::EventKind;
 use ease_run::past::Timeline;
 use ease_run::{Error, Input, Observer, Run, Subject, Tick};
@@ -60,8 +60,8 @@ impl Link {
             None => ProgramFiles::recorded(run.program()),
         };
         let timeline = Timeline::of(run.clone());
-        let Studio { runner, sender, inbox } =
-            Studio::new(Runner::new(Origin::Host(Host::new(tray.clone())), timeline, files));
+        let runner = Runner::new(Origin::Host(Host::new(tray.clone())), timeline, files);
+        let (sender, inbox) = std::sync::mpsc::channel();
         let server = server::start(port, sender.clone())?;
         let address = server.address.clone();
         let thread = std::thread::spawn(move || runner.attend(&inbox));

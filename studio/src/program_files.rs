@@ -24,7 +24,7 @@ pub struct ProgramFiles {
     pub drafts: Drafts,
 }
 
-fn is_read_only(path: &Path) -> bool {
+pub fn is_read_only(path: &Path) -> bool {
     path.metadata().is_ok_and(|it| it.permissions().readonly())
 }
 

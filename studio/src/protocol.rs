@@ -7,10 +7,12 @@
 //! The studio stands just before a tick: it shows the world as it is, and the decision about to be
 //! made. Lengths are in metres with y to the north. A heading is in radians, clockwise from north.
 
+mod build;
 mod inspection;
 mod program;
 mod run;
 
+pub use build::*;
 pub use inspection::*;
 pub use program::*;
 pub use run::*;
@@ -114,6 +116,46 @@ pub enum Request {
     Keep {
         key: String,
     },
+
+    /// The answer is null once there is a program.
+    Welcome,
+    /// Chooses one of the welcome's templates or programs.
+    Open {
+        name: String,
+    },
+    #[serde(untagged)]
+    Build(BuildRequest),
+}
+
+/// The requests of the Build view.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "ask", rename_all = "snake_case")]
+pub enum BuildRequest {
+    Workbench {
+        shown: Option<Key>,
+    },
+    Menu {
+        topic: Topic,
+    },
+    /// Those of a scenario, or of an agent wherever an actor has it at work.
+    Values {
+        key: Key,
+        actor: Option<String>,
+    },
+    /// Writes the files, unless that would break the program. There is a reply to each question.
+    Act {
+        action: Action,
+        replies: Vec<Reply>,
+    },
+    Undo,
+    Redo,
+    Hunts,
+    /// Hunts in the scenario that is running, in the place of any earlier hunt.
+    StartHunt {
+        plan: HuntPlan,
+    },
+    StopHunt,
 }
 
 /// The answer to the request of the same name. Every other request is answered with the status.
@@ -132,6 +174,11 @@ pub enum Answer {
     Events(MarkPage),
     Check(Vec<Diagnostic>),
     Draft(u64),
+    Welcome(Option<Welcome>),
+    Workbench(Box<Workbench>),
+    Menu(Menu),
+    Values(Vec<LiveAgent>),
+    Hunts(Hunts),
     Status(Status),
 }
 
@@ -148,6 +195,11 @@ impl Answer {
             Self::Events(page) => serde_json::to_vec(&page),
             Self::Draft(serial) => serde_json::to_vec(&serial),
             Self::Check(diagnostics) => serde_json::to_vec(&diagnostics),
+            Self::Welcome(welcome) => serde_json::to_vec(&welcome),
+            Self::Workbench(workbench) => serde_json::to_vec(&workbench),
+            Self::Menu(menu) => serde_json::to_vec(&menu),
+            Self::Values(values) => serde_json::to_vec(&values),
+            Self::Hunts(hunts) => serde_json::to_vec(&hunts),
             Self::Status(status) => serde_json::to_vec(&status),
         }
     }

@@ -34,6 +34,13 @@ impl Runner {
                 self.files.path_of(&file)?;
                 return Ok(Answer::Draft(self.files.drafts.set(&file, draft, seen)?));
             }
+            Request::Build(request) => {
+                if let Some(answer) = self.build(request)? {
+                    return Ok(answer);
+                }
+            }
+            Request::Welcome => return Ok(Answer::Welcome(None)),
+            Request::Open { .. } => return Err(Error::refused("a program is open already")),
             Request::Play => self.play(),
             Request::Pause => self.playback.pause(),
             Request::Speed { speed } => self.playback.set_speed(speed)?,
@@ -63,7 +70,7 @@ impl Runner {
         Ok(Answer::Status(self.status()))
     }
 
-    fn status(&mut self) -> Status {
+    pub fn status(&mut self) -> Status {
         let (revision, problems) = (self.revision(), self.problems());
         let (timeline, playback, now) = (&self.timeline, &self.playback, &self.timeline.now);
         let is_later = |it: &Change| !it.is_command() && it.tick > timeline.tick();

@@ -42,6 +42,7 @@ pub struct Runner {
     pub changes: Changes,
     pub playback: Playback,
     pub files: ProgramFiles,
+    pub builder: crate::build::Builder,
     /// The recording that the studio was opened on, while another run is shown.
     pub set_aside: Option<(Timeline, Changes)>,
     /// What is wrong with that recording.
@@ -73,6 +74,7 @@ impl Runner {
             timeline,
             playback,
             files,
+            builder: Default::default(),
             set_aside: None,
             flaws: Vec::new(),
             refusal: None,

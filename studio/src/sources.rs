@@ -12,7 +12,11 @@ pub fn all(checked: &Checked) -> impl Iterator<Item = u32> {
 
 /// The numbers of those that are not of `std`.
 pub fn own(checked: &Checked) -> impl Iterator<Item = u32> {
-    all(checked).filter(|&file| checked.module_path(file).split('.').next() != Some("std"))
+    all(checked).filter(|&file| !is_std(checked, file))
+}
+
+pub fn is_std(checked: &Checked, file: u32) -> bool {
+    checked.module_path(file).split('.').next() == Some("std")
 }
 
 /// A file's path from the root file's folder. Unlike its number, that outlasts an edit.

@@ -1,9 +1,12 @@
 //! The studio's server: who may reach it, and what it tells the page. The page has tests of its own.
 
+mod builder;
+mod building;
 mod changes;
 mod client;
 mod data;
 mod files;
+mod generated;
 mod host;
 
 use crate::folder::{Folder, repository};

@@ -35,6 +35,8 @@ pub struct Checker {
     pub builds_lists_when_run: bool,
     /// Whether the tests of modules are checked, as well as the root file's.
     pub checks_all_tests: bool,
+    /// What a survey keeps.
+    pub(crate) notes: Option<crate::survey::Notes>,
     /// The declarations and members that are being worked out, outermost first.
     in_progress: Vec<Name>,
 }
@@ -79,6 +81,7 @@ impl Checker {
             action_records: HashMap::new(),
             builds_lists_when_run: false,
             checks_all_tests: false,
+            notes: None,
             in_progress: Vec::new(),
         }
     }

@@ -133,7 +133,7 @@ pub struct Scope {
 pub struct State {
     pub names: Names,
     pub symbol: SymbolId,
-    signature: Arc<Signature>,
+    pub signature: Arc<Signature>,
 }
 
 impl Scope {

@@ -38,7 +38,9 @@ impl Checker {
     /// Lowers an expression. The `hint` is the type that is hoped for; it only settles bare variants.
     pub fn lower(&mut self, expr: &Expr, hint: Option<Ty>) -> Value {
         let value = with_stack(|| self.try_lower(expr, hint)).filter(|value| !value.is_error());
-        value.unwrap_or_else(|| self.poison(expr.span)).at(expr.span)
+        let value = value.unwrap_or_else(|| self.poison(expr.span)).at(expr.span);
+        self.note_site(expr, value.ty);
+        value
     }
 
     /// `None` stands for a mistake that has been reported.
@@ -140,6 +142,7 @@ impl Checker {
             (ExprKind::Call { .. }, _) if let Some(value) = self.loaded(expr, ty) => value,
             _ => self.lower(expr, Some(ty)),
         });
+        self.note_site(expr, value.ty);
         let value = self.coerce(value, ty);
         self.set_or(expr.span, value)
     }

@@ -29,6 +29,7 @@ mod root_causes;
 mod settings;
 mod signature;
 mod sources;
+mod survey;
 mod tables;
 mod tunables;
 mod types;
@@ -51,6 +52,7 @@ pub use outside::{Setting, TextError};
 pub use project::{Disk, MANIFEST, Project, is_library_name};
 pub use sources::{Loader, Sources};
 use std::sync::Arc;
+pub use survey::{Call, Choice, Fitter, HOLE, Import, Survey, Word};
 use tables::Tables;
 pub use tunables::{Tunable, TunableKind};
 

@@ -120,9 +120,9 @@ pub enum Found {
 }
 
 impl Tables {
-    /// A text from outside is no module, and sees what the root file sees.
+    /// A text from outside is no module, and sees what the root file sees, or another that is given.
     pub fn module(&self, file: FileId) -> &Module {
-        self.modules.get(file.0 as usize).unwrap_or(&self.modules[ROOT.0 as usize])
+        self.modules.get(file.0 as usize).unwrap_or(&self.modules[self.outside_home.0 as usize])
     }
 
     pub fn prelude_item(&self, name: &str) -> ItemId {

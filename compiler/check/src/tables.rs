@@ -47,6 +47,8 @@ pub struct Tables {
     pub items_by_name: [LayeredMap<String, ItemId>; 2],
     /// The text from outside, if it may name what the root file has not brought in.
     pub command_file: Option<FileId>,
+    /// The file whose names a text from outside sees.
+    pub outside_home: FileId,
     /// The prelude's `Intention`, which the entity type of every goal extends.
     pub base_intention: Option<RecordId>,
     pub unit_tally: UnitTally,

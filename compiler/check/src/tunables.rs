@@ -214,6 +214,21 @@ impl Tables {
 }
 
 impl Checked {
+    /// All that a call of a scenario can set outside `std`, each with its name: first the
+    /// scenario's parameters.
+    pub fn tunables(&self, call: &str) -> Result<Vec<(String, Tunable)>, String> {
+        let (scenario, tables) = (self.scenario_called(call)?, &self.tables);
+        let parameters = tables.scope(scenario).signature.parameters.iter();
+        let parameters = parameters.filter_map(|it| {
+            Some((it.name.clone(), tables.scenario_parameter(scenario, &it.name)?))
+        });
+        let others = tables.items.iter().enumerate().flat_map(|(id, item)| {
+            let own = tables.tunables_in(ItemId(id)).into_iter().filter(|it| !it.1.is_std);
+            own.map(|(rest, it)| (format!("{}{rest}", tables.symbol(item.symbol).name), it))
+        });
+        Ok(parameters.chain(others).collect())
+    }
+
     /// What an argument of this name would set in a call of a scenario.
     pub fn tunable(&self, call: &str, name: &str) -> Result<Tunable, String> {
         let scenario = self.scenario_called(call)?;

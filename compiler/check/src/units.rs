@@ -32,6 +32,11 @@ impl UnitTally {
         self.0.freeze();
     }
 
+    /// The size in SI of a unit that a file has written.
+    pub fn size(&self, file: FileId, dim: Dim, name: &str) -> Option<f64> {
+        Some(self.0.get(&(file, dim))?.get(name)?.1)
+    }
+
     pub fn favourite(&self, file: FileId, dim: Dim) -> Option<ir::Unit> {
         let (name, &(_, scale)) = self.0.get(&(file, dim))?.iter().max_by_key(|(_, it)| it.0)?;
         Some(ir::Unit::new(name.clone(), scale))

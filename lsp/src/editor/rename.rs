@@ -32,12 +32,23 @@ pub fn rename(
     // `°` stands for `deg` without spelling it.
     places.retain(|place| place.text() == old.text());
     let change = Change::new(&places, old.text(), new);
-    let drafts = change.drafts();
+    let drafts = drafts(&places, new);
     for before in programs.values().filter(|it| is_whole(workspace, it)) {
         refuse_hidden_use(before, old.text())?;
         change.compare(before, &Analysis::new(&workspace.files, before.root(), &drafts))?;
     }
     Ok(places)
+}
+
+/// The files of some places that are in order, with a new name in each place.
+pub fn drafts(places: &[Place], new: &str) -> Vec<Rc<Source>> {
+    let draft = |places: &[Place]| {
+        let span = |it: &Place| Span::new(FileId(0), it.range.start as u32, it.range.end as u32);
+        let edits: Vec<_> = places.iter().map(|it| (span(it), new.to_owned())).collect();
+        let source = &places[0].source;
+        Source::new(source.origin.clone(), edit::apply(&source.text, &edits))
+    };
+    places.chunk_by(|one, other| one.source.origin == other.source.origin).map(draft).collect()
 }
 
 /// A module whose own `use` paths need another root is not a program.
@@ -125,17 +136,6 @@ impl<'a> Change<'a> {
     fn new(places: &'a [Place], old: &'a str, new: &'a str) -> Self {
         let files = places.chunk_by(|one, other| one.source.origin == other.source.origin);
         Self { files: files.map(|places| (&places[0].source.origin, places)).collect(), old, new }
-    }
-
-    fn drafts(&self) -> Vec<Rc<Source>> {
-        let draft = |places: &&[Place]| {
-            let span =
-                |it: &Place| Span::new(FileId(0), it.range.start as u32, it.range.end as u32);
-            let edits: Vec<_> = places.iter().map(|it| (span(it), self.new.to_owned())).collect();
-            let source = &places[0].source;
-            Source::new(source.origin.clone(), edit::apply(&source.text, &edits))
-        };
-        self.files.values().map(draft).collect()
     }
 
     /// Where a name will start.

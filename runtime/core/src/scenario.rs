@@ -105,6 +105,11 @@ impl Evaluator<'_, '_> {
         self.0.key_draws(random::key_of(name), 0);
     }
 
+    /// The value of each part of these functions.
+    pub fn parts(&mut self, functions: &[FunctionId]) -> Vec<crate::PartValue> {
+        self.for_free(|evaluator| evaluator.0.parts(functions, 0, &[]))
+    }
+
     /// Makes an event of a fault, unless its place has been reported before.
     pub fn report(&mut self, fault: Fault) {
         self.0.report(fault);

@@ -21,6 +21,7 @@ pub use falsify::Falsify;
 pub use findings::Findings;
 pub use journal::{Executor, Means, Stage, on_threads};
 pub use tune::Tune;
+pub use writing::{extension, literal};
 
 use crate::Error;
 use crate::trials::Row;

@@ -116,6 +116,17 @@ impl Run {
         Ok((Explanation { tick: self.moment().tick, ..explanation? }, borders))
     }
 
+    /// What each part of an agent's formulas comes to in the coming tick, wherever an actor has it.
+    pub fn parts(
+        &mut self,
+        name: &str,
+        agent: ease_ir::AgentId,
+    ) -> Result<Vec<(String, Vec<ease_core::PartValue>)>, Error> {
+        let (program, dt, inquiry) = (self.program().clone(), self.dt(), Inquiry::of_parts(agent));
+        let ask = |copy: Instance, outside: Outside| copy.foresee(&program, outside, dt, inquiry);
+        Ok(self.with_copy(name, ask)?.0.parts)
+    }
+
     /// The numbers of an expression about a placement in the coming tick, or why it has none.
     pub(crate) fn read(&mut self, name: &str, probe: &Probe) -> Result<Reading, String> {
         let (program, dt) = (self.program().clone(), self.dt());

@@ -63,7 +63,7 @@ pub(crate) fn wrong_call(problem: String) -> ease_simulator::Error {
     ease_core::Error::Call(problem).into()
 }
 
-pub(crate) fn with_argument(call: &str, name: &str, value: &str) -> String {
+pub fn with_argument(call: &str, name: &str, value: &str) -> String {
     match call.strip_suffix(')').map(|open| open.trim_end().trim_end_matches(',')) {
         None => format!("{call}({name}: {value})"),
         Some(open) if open.ends_with('(') => format!("{open}{name}: {value})"),

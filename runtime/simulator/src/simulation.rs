@@ -128,6 +128,8 @@ pub struct Simulation {
     planned_ticks: u64,
     judge: Judge,
     margins: Option<Margins>,
+    /// Filled by the next tick, if it is there.
+    parts: Option<Vec<ease_core::PartValue>>,
     events: Vec<TimedEvent>,
     event_count: u64,
     log_count: u64,
@@ -196,6 +198,7 @@ impl Simulation {
             planned_ticks: ticks,
             judge: Judge::new(scenario),
             margins: None,
+            parts: None,
             events: Vec::new(),
             event_count: 0,
             log_count: 0,
@@ -332,6 +335,14 @@ impl Simulation {
         Some(time)
     }
 
+    /// What each part of the scenario's conditions, measures and cells comes to in the coming tick.
+    pub fn parts(&self) -> Vec<ease_core::PartValue> {
+        let mut copy = self.duplicate();
+        copy.parts = Some(Vec::new());
+        copy.step();
+        copy.parts.take().unwrap_or_default()
+    }
+
     /// Has the run keep its expectations' margins, and perhaps the values in each condition too.
     pub fn watch_margins(&mut self, shows_parts: bool) -> Result<(), Error> {
         let scenario = &self.program.ir().scenarios[self.scenario];
@@ -456,6 +467,12 @@ impl Simulation {
             self.judge.observe(program, scenario, evaluator, now, placed);
             if let Some(margins) = &mut self.margins {
                 margins.observe(program, scenario, evaluator, now, placed);
+            }
+            if let Some(parts) = &mut self.parts {
+                let conditions = scenario.expectations.iter().map(|it| it.condition);
+                let values = scenario.measures.iter().chain(&scenario.series).map(|it| it.value);
+                let others = scenario.until.iter().chain(&scenario.memory.cells).copied();
+                *parts = evaluator.parts(&Vec::from_iter(conditions.chain(values).chain(others)));
             }
         });
     }

@@ -58,7 +58,10 @@ fn events_has_every_message_with_its_content() {
     assert_eq!(studio.events(&BUT_MESSAGES, Some("players[1]"), "").len(), of_one);
     let subscriptions = sent.lines().filter(|it| it.starts_with("(subscribe ")).count();
     assert_eq!(studio.events(&BUT_MESSAGES, None, "SUBSCRIBE").len(), subscriptions);
-    assert_eq!(studio.events(&BUT_MESSAGES, None, "-subscribe").len(), listed.len() - subscriptions);
+    assert_eq!(
+        studio.events(&BUT_MESSAGES, None, "-subscribe").len(),
+        listed.len() - subscriptions
+    );
 
     let history = studio.history();
     assert!(history["hidden_tracks"] == 0 && !list(&history["tracks"]).is_empty());

@@ -19,7 +19,7 @@ use std::sync::Arc;
 const LATER_IN_BODIES: [&str; 2] = ["set_and_drift", "tide_plot"];
 
 impl Tables {
-    pub(super) fn lineage(&self, body: ScopeId) -> impl Iterator<Item = ScopeId> {
+    pub fn lineage(&self, body: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(body), |&body| self.scope(body).parent)
     }
 

@@ -139,7 +139,7 @@ impl Checker {
         self.call(&function.function, arguments, span)
     }
 
-    fn overloads(&mut self, item: ItemId, span: Span) -> Vec<Arc<Callable>> {
+    pub(crate) fn overloads(&mut self, item: ItemId, span: Span) -> Vec<Arc<Callable>> {
         let items = std::iter::once(item).chain(self.tables.items[item.0].overloads.clone());
         let function = |item| match self.resolve(item, span) {
             Resolved::Function(function) => Some(function),
@@ -234,7 +234,7 @@ impl Checker {
         values
     }
 
-    fn substitute(&mut self, ty: Ty, solution: &Solution, span: Span) -> Ty {
+    pub(crate) fn substitute(&mut self, ty: Ty, solution: &Solution, span: Span) -> Ty {
         let Some(pattern) = self.generic_dim(ty) else { return ty };
         let dim =
             pattern.generics().try_fold(pattern.without_generics(), |dim, (generic, power)| {

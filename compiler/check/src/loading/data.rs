@@ -12,8 +12,9 @@ use crate::types::Ty;
 use crate::value::Value;
 use ease_data::{Loaded, Mistake, Options, Request};
 use ease_ir::{self as ir, limits};
-use ease_syntax::tree::{Argument, DeclarationKind, Expr, ExprKind, Name};
-use ease_syntax::{Diagnostic, FileId, Span};
+use ease_syntax::edit::Editor;
+use ease_syntax::tree::{Argument, Declaration, DeclarationKind, Expr, ExprKind, Name};
+use ease_syntax::{Diagnostic, FileId, Fix, Span};
 
 pub const USAGE_OF_LOAD: &str = "`load` gives a constant its value, and needs the constant's type, \
                          as in `const STOPS: List<Stop> = load(\"stops.csv\")`";
@@ -120,9 +121,18 @@ impl Checker {
             );
             let last = self.diagnostics.reported.last_mut();
             if let Some(report) = last.filter(|it| it.code == codes::NO_ORIGIN && it.span == span) {
-                report
-                    .help
-                    .push(format!("the file's first place is at `({lat:.2} deg, {lon:.2} deg)`"));
+                let place = format!("({lat:.2} deg, {lon:.2} deg)");
+                report.help.push(format!("the file's first place is at `{place}`"));
+                let (root, text) = (crate::modules::ROOT, self.tables.sources.text(0));
+                let module = ease_syntax::parse(root, text).module;
+                let is_use = |it: &&Declaration| matches!(it.kind, DeclarationKind::Use { .. });
+                let index = module.declarations.iter().take_while(is_use).count();
+                let edits = Editor::new(root, text).insert_apart(
+                    &module,
+                    index,
+                    &format!("origin {place}"),
+                );
+                report.fixes.push(Fix { title: "Put the `origin` there".to_owned(), edits });
             }
         }
         let (value, ir_type) = (loaded.value.as_ref()?, self.ir_type(ty));

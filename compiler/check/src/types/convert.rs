@@ -71,6 +71,7 @@ impl Checker {
     /// Turns a value into a type that it fits.
     pub fn convert(&mut self, value: Value, to: Ty) -> Value {
         let span = value.span();
+        self.note_wanted(&value, to);
         if value.is_error() || to == Ty::ERROR {
             return self.poison(span);
         }

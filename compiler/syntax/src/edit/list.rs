@@ -100,6 +100,21 @@ impl Editor<'_> {
         edits
     }
 
+    /// Puts a declaration before the one at `index`, or after the last, between blank lines.
+    pub fn insert_apart(&self, module: &Module, index: usize, code: &str) -> Vec<Edit> {
+        let (list, gap) = (List::declarations(module), self.line_end.repeat(2));
+        let item = self.indented(code.trim(), "");
+        if list.items.is_empty() {
+            return vec![self.first_item(&list, code.trim(), true)];
+        }
+        let Range { start, end } = self.extent(&list, index.min(list.items.len() - 1)).range;
+        if index >= list.items.len() {
+            return vec![self.edit(end..end, gap + &item)];
+        }
+        let lead = if index == 0 || self.follows_blank(start) { "" } else { self.line_end };
+        vec![self.edit(start..start, format!("{lead}{item}{gap}"))]
+    }
+
     /// Takes the item at `index` out, with its comments.
     pub fn remove(&self, list: &List, index: usize) -> Vec<Edit> {
         let Extent { range, comma, starts_line, .. } = self.extent(list, index);

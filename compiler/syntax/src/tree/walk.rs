@@ -13,6 +13,16 @@ impl Expr {
         names
     }
 
+    /// It, and every expression in it.
+    pub fn descendants(&self) -> Vec<&Expr> {
+        let (mut all, mut searched) = (vec![self], 0);
+        while let Some(&expr) = all.get(searched) {
+            searched += 1;
+            expr.add_children(&mut all);
+        }
+        all
+    }
+
     fn add_children<'a>(&'a self, all: &mut Vec<&'a Expr>) {
         use ExprKind::*;
         let values = |arguments: &'a [Argument]| arguments.iter().map(|it| &it.value);

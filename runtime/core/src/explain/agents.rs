@@ -67,6 +67,12 @@ impl Session<'_> {
             self.explain_agent(root, Some(1.0), 0, is_viewed, &mut explanation.agents);
         }
         explanation.entities = if is_viewed { self.sensed_entities() } else { Vec::new() };
+        if let Some(agent) = inquiry.parts_of {
+            let model = self.instance.model.map(|it| it.1);
+            for top in model.into_iter().chain([root]) {
+                self.find_parts(top, agent, &mut explanation.parts);
+            }
+        }
         explanation.answer = inquiry.cell.as_ref().map(|probe| self.answer(root, probe));
         self.instance.inquiry = Some(inquiry);
     }

@@ -134,7 +134,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn text_of(
+    pub(super) fn text_of(
         &mut self,
         cell: FunctionId,
         expr: &Expr,
@@ -189,7 +189,7 @@ impl<'a> Session<'a> {
     }
 
     /// `fields` are those in the agent's frame.
-    fn unit_of(&self, input: &Expr, fields: &[&'a Field]) -> Option<&'a Unit> {
+    pub(super) fn unit_of(&self, input: &Expr, fields: &[&'a Field]) -> Option<&'a Unit> {
         let body = self.body;
         match input.kind {
             // Only an element of a list is loaded straight from a candidate.

@@ -5,6 +5,7 @@ mod cells;
 mod choices;
 mod leaving;
 mod motions;
+mod parts;
 mod plans;
 mod question;
 mod workings;

@@ -23,6 +23,7 @@ pub struct Inquiry {
     pub(crate) explanation: Explanation,
     pub(crate) depth: Depth,
     pub(crate) cell: Option<Probe>,
+    pub(crate) parts_of: Option<ease_ir::AgentId>,
 }
 
 /// What is asked beside why.
@@ -67,12 +68,19 @@ impl Inquiry {
             explanation: Explanation::default(),
             depth: Depth::Decision,
             cell: cell.map(Probe::new),
+            parts_of: None,
         })
     }
 
     pub(crate) fn of(probe: &Probe) -> Self {
         let (explanation, cell) = (Explanation::default(), Some(probe.clone()));
-        Self { instead: Vec::new(), explanation, depth: Depth::Answer, cell }
+        Self { instead: Vec::new(), explanation, depth: Depth::Answer, cell, parts_of: None }
+    }
+
+    /// Asks only for [`Explanation::parts`].
+    pub fn of_parts(agent: ease_ir::AgentId) -> Self {
+        let (explanation, parts_of) = (Explanation::default(), Some(agent));
+        Self { instead: Vec::new(), explanation, depth: Depth::Answer, cell: None, parts_of }
     }
 
     #[must_use]

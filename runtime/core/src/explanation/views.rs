@@ -25,6 +25,9 @@ pub struct Explanation {
     /// For a viewer, the entities that the sensors hold.
     #[serde(skip)]
     pub entities: Vec<SensedEntity>,
+    /// For a viewer, each agent of the definition that was asked about, by its path.
+    #[serde(skip)]
+    pub parts: Vec<(String, Vec<PartValue>)>,
     /// The value of the expression that was asked about, or what is wrong with it.
     #[serde(skip)]
     pub answer: Option<Result<Answer, String>>,
@@ -35,6 +38,14 @@ pub struct Answer {
     pub text: String,
     /// Of an entity, or of the first entities in a list: `.health` or `[0].health`.
     pub fields: Vec<CellInput>,
+    pub reading: Reading,
+}
+
+/// What a part of a formula comes to. A condition in a requirement comes to its margin.
+#[derive(Clone, Debug)]
+pub struct PartValue {
+    pub span: ease_ir::Span,
+    pub text: String,
     pub reading: Reading,
 }
 

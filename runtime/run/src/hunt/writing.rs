@@ -46,7 +46,7 @@ fn is_literal(checked: &Checked, tunable: &Tunable, expr: &Expr) -> bool {
 }
 
 /// A constant gets its type from its value, so a whole Number must not read as an Int.
-fn literal(checked: &Checked, tunable: &Tunable, value: &str) -> String {
+pub fn literal(checked: &Checked, tunable: &Tunable, value: &str) -> String {
     let is_number = checked
         .program()
         .is_some_and(|it| *it.types.get(tunable.ty) == Type::Number(Dimension::NONE));
@@ -129,6 +129,23 @@ pub fn expect_addable(checked: &Checked, call: &str) -> Result<(), Error> {
     })
 }
 
+/// For a scenario that repeats a failure: the start of its name, and the call that it extends.
+pub fn extension(checked: &Checked, call: &str, seed: u64) -> Result<(String, String), Error> {
+    expect_addable(checked, call)?;
+    let id = checked.scenario_of(call).map_err(wrong_call)?;
+    let parent = &checked.program().expect("it has a scenario").scenarios[id];
+    if seed != 0 && parent.parameters.iter().any(|it| it.name == "seed") {
+        return Err(Error::refused(
+            "the failure is not added, since it needs a seed, and the scenario has a parameter of that name",
+        ));
+    }
+    let call = match seed {
+        0 => call.to_owned(),
+        _ => with_argument(call, "seed", &seed.wrapping_add(parent.seed).to_string()),
+    };
+    Ok((format!("{}Failure", parent.name), call))
+}
+
 impl<'a> Draft<'a> {
     pub fn new(checked: &'a Checked) -> Self {
         Self { checked, edits: BTreeMap::new(), scenarios: Vec::new() }
@@ -148,19 +165,9 @@ impl<'a> Draft<'a> {
     /// Gives the new scenario's name.
     pub fn add_scenario(&mut self, Attempt { call, seed }: &Attempt) -> Result<String, Error> {
         let (checked, root) = (self.checked, self.checked.sources().text(0));
-        let id = checked.scenario_of(call).map_err(wrong_call)?;
-        let parent = &checked.program().expect("it has run").scenarios[id];
-        if *seed != 0 && parent.parameters.iter().any(|it| it.name == "seed") {
-            return Err(Error::refused(
-                "the failure is not added, since it needs a seed, and the scenario has a parameter of that name",
-            ));
-        }
-        let call = match seed {
-            0 => call.clone(),
-            _ => with_argument(call, "seed", &seed.wrapping_add(parent.seed).to_string()),
-        };
+        let (stem, call) = extension(checked, call, *seed)?;
         let words = Vec::from_iter(lexemes(root).into_iter().map(|it| it.text(root)));
-        let mut names = (1..).map(|number| format!("{}Failure{number}", parent.name));
+        let mut names = (1..).map(|number| format!("{stem}{number}"));
         let is_free = |name: &String| {
             !words.contains(&&**name) && self.scenarios.iter().all(|it| it.0 != *name)
         };

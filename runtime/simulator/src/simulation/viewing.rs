@@ -67,6 +67,7 @@ impl Simulation {
             pool: self.pool.clone(),
             judge: self.judge.clone(),
             margins: None,
+            parts: None,
             events: self.events.clone(),
             latest_events: Vec::new(),
             latest_changes: Vec::new(),

@@ -1,6 +1,5 @@
 // Where the boxes and arrows of a state machine go.
 import { type EdgeLabel, Graph, type GraphLabel, type NodeLabel, type Point, layout } from "@dagrejs/dagre";
-import type { Agent } from "../protocol";
 
 // In pixels, for the diagram's font of fixed width.
 const NAME_LETTER = 7.4;
@@ -10,6 +9,13 @@ const LOOP = 18;
 
 /** No state can have these names. */
 const [START, ANY] = ["(start)", "any state"];
+
+export interface Machine {
+  states: string[];
+  transitions: { from: string | null; to: string; condition: string }[];
+  /** Ends that have a box even if nothing leads there. */
+  ends?: string[];
+}
 
 export interface Box {
   name: string;
@@ -53,7 +59,7 @@ function loop({ x, y, width, height }: Box, index: number, count: number, label:
   return { path, at: { x: side + LOOP + 4 + (label.length * LABEL_LETTER) / 2, y: out } };
 }
 
-export function layOut({ states, transitions }: Pick<Agent, "states" | "transitions">) {
+export function layOut({ states, transitions, ends = [] }: Machine) {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   graph.setGraph({ nodesep: 22, ranksep: 30, edgesep: 12, marginx: 10, marginy: 6 });
   const anywhere = states.length ? ANY : "working";
@@ -65,7 +71,7 @@ export function layOut({ states, transitions }: Pick<Agent, "states" | "transiti
       return { from: from ?? anywhere, to, transition, label };
     }),
   ];
-  const names = [...new Set([...states, ...edges.flatMap((it) => [it.from, it.to])])];
+  const names = [...new Set([...states, ...edges.flatMap((it) => [it.from, it.to]), ...ends])];
   // The graph goes by numbers, since a name such as `constructor` would confuse it.
   const node = (name: string) => `n${names.indexOf(name)}`;
   const sizeOf = (name: string) =>
@@ -105,8 +111,8 @@ export function layOut({ states, transitions }: Pick<Agent, "states" | "transiti
       };
     const { x = 0, y = 0, points = [] } = graph.edge(node(from), node(to), `e${index}`);
     const inner = points.slice(1, -1);
-    const ends = [onBorder(boxOf(from), inner[0] ?? { x, y }), onBorder(boxOf(to), inner.at(-1) ?? { x, y })] as const;
-    return { from, transition, label, at: { x, y }, path: pathThrough([ends[0], ...inner, ends[1]]) };
+    const tips = [onBorder(boxOf(from), inner[0] ?? { x, y }), onBorder(boxOf(to), inner.at(-1) ?? { x, y })] as const;
+    return { from, transition, label, at: { x, y }, path: pathThrough([tips[0], ...inner, tips[1]]) };
   });
   const { width = 0, height = 0 } = graph.graph();
   return { width, height, boxes, arrows };

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../format";
 import { history } from "../state/run";
@@ -7,7 +8,7 @@ import { Empty } from "../ui/parts";
 import { camera } from "./camera";
 import { attach, coordinates, figureCount, paths, showsSensors } from "./canvas";
 
-const PAN = 60;
+const PAN = 30;
 export const ZOOM = 1.5;
 
 const onKeyDown = onKeys({
@@ -17,7 +18,7 @@ const onKeyDown = onKeys({
   ArrowDown: () => camera.pan(0, -PAN),
 });
 
-export function MapView() {
+export function MapView({ children }: { children: ComponentChildren }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => attach(canvas.current as HTMLCanvasElement), []);
   const { tracks, former_tracks: former, hidden_tracks: hidden } = history.value;
@@ -34,6 +35,7 @@ export function MapView() {
         onKeyDown={onKeyDown}
       />
       {figureCount.value === 0 && <Empty>Nothing here has a position to draw.</Empty>}
+      {children}
       <div class="map-tools" role="group" aria-label="View">
         <button
           class="quiet"

@@ -16,6 +16,12 @@ export const paths = computed(() => inspection.value?.paths ?? []);
 export const showsSensors = signal(true);
 /** Of the place under the pointer, or else of the selected placement. Empty without an `origin`. */
 export const coordinates = signal("");
+/** The view that was last painted, for what is laid over the map. */
+export const shownView = signal({ ...camera.view });
+/** More for the map to fit: lines, which are x and y by turns. */
+export const alsoInSight = signal<number[][]>([]);
+/** While this is set, a click is a place in the world and selects nothing. */
+export const onPick = signal<((point: Point) => void) | null>(null);
 let pointer: Point | null = null;
 
 /** In pixels: a press that moves further is a drag, and one that misses by less is a hit. */
@@ -52,7 +58,9 @@ function repaint(canvas: HTMLCanvasElement, pen: CanvasRenderingContext2D) {
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   const figure = mainFigure(figures.value, selected.value?.id ?? null);
   camera.takeInRegions(frame.value.regions.map((it) => it.rings ?? constantRegions.value.get(it.key) ?? []));
+  camera.takeInRegions([alsoInSight.value]);
   camera.aim(figures.value, history.value, paths.value, frame.value.wrap, figure);
+  if (JSON.stringify(view) !== JSON.stringify(shownView.peek())) shownView.value = { ...view };
   paint({
     pen,
     view,
@@ -114,6 +122,7 @@ function listenToPointer(canvas: HTMLCanvasElement) {
     showCoordinates();
   };
   canvas.onclick = (event) => {
+    if (onPick.value && !isDrag) return onPick.value(toWorld(camera.view, event.offsetX, event.offsetY));
     const placement = isDrag ? undefined : placementAt(event.offsetX, event.offsetY);
     if (placement) select(placement.name);
   };
@@ -151,6 +160,7 @@ export function attach(canvas: HTMLCanvasElement): () => void {
     sensed,
     paths,
     showsSensors,
+    alsoInSight,
     palette,
     camera.moves,
   ];

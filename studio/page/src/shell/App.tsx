@@ -1,6 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { AgentsPanel } from "../agents/AgentsPanel";
 import { StatesPane } from "../agents/StatesPane";
+import { BuildDialogs, BuildPanes, ForestPanel, MapLayer } from "../build/BuildView";
 import { CalculationPane } from "../calculation/CalculationPane";
 import { Changes } from "../changes/Changes";
 import { changesInForce } from "../changes/Standing";
@@ -11,7 +12,7 @@ import { NegotiationPane } from "../negotiation/NegotiationPane";
 import { SourcePane } from "../source/SourcePane";
 import { hasEdits } from "../source/drafts";
 import { history, program } from "../state/run";
-import { DRAWERS, PANES, dialog, drawer, pane } from "../state/selection";
+import { DRAWERS, PANES, dialog, drawer, pane, shownPane, view } from "../state/selection";
 import { Events } from "../time/Events";
 import { Expectations } from "../time/Expectations";
 import { Plots } from "../time/Plots";
@@ -38,18 +39,20 @@ const DRAWER_VIEWS = { Expectations, Events, Plots, Changes };
 const shares = { agents: signal(0.24), panes: signal(0.36), source: signal(0.48), drawer: signal(0.3) };
 
 export function App() {
-  const right = pane.value === "Source" ? shares.source : shares.panes;
+  const right = shownPane().value === "Source" ? shares.source : shares.panes;
+  const isBuilding = view.value === "Build";
   return (
     <>
       <Header />
       <main style={{ "--left": `${shares.agents.value * 100}%`, "--right": `${right.value * 100}%` }}>
-        <AgentsPanel />
+        {isBuilding ? <ForestPanel /> : <AgentsPanel />}
         <Splitter label="Width of the agents" side="left" share={shares.agents} />
         <World />
         <Splitter label="Width of the panes" side="right" share={right} />
-        <Panes />
+        {isBuilding ? <BuildPanes /> : <Panes />}
       </main>
       <Playback />
+      {isBuilding && <BuildDialogs />}
       {dialog.value === "stops" && <StopsDialog />}
       {dialog.value === "keys" && <KeysDialog />}
     </>
@@ -78,7 +81,7 @@ function World() {
   return (
     <section class="world" aria-label="World">
       <Notices />
-      <MapView />
+      <MapView>{view.value === "Build" && <MapLayer />}</MapView>
       <AltitudeStrip />
       <Splitter label="Height of the results" side="below" share={shares.drawer} />
       <div class="panel" style={{ height: `${shares.drawer.value * 100}%` }}>

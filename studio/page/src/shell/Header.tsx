@@ -5,7 +5,7 @@ import type { Program } from "../protocol";
 import { act, attempt, complaint } from "../state/actions";
 import { connection } from "../state/api";
 import { program, starts } from "../state/run";
-import { dialog, instead } from "../state/selection";
+import { VIEWS, dialog, instead, view } from "../state/selection";
 import { isDark, prefersDark } from "../state/theme";
 import { CodeInput } from "../ui/CodeInput";
 import { IconButton } from "../ui/Icon";
@@ -24,6 +24,13 @@ export function Header() {
       <h1>
         ease <span>studio</span>
       </h1>
+      <div class="views" role="group" aria-label="Views">
+        {VIEWS.map((it) => (
+          <button key={it} class="quiet" aria-pressed={view.value === it} onClick={() => (view.value = it)}>
+            {it}
+          </button>
+        ))}
+      </div>
       <b class="clipped">{shown?.title}</b>
       {shown && shown.kind !== "scenario" && <span class="chip state">{KINDS[shown.kind]}</span>}
       {shown?.has_recording && <button onClick={() => act("recording", {})}>Back to the recording</button>}

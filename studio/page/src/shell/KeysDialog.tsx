@@ -23,6 +23,13 @@ const KEYS: Record<string, [string, string][]> = {
     ["Ctrl+S", "save the source"],
     ["F8", "in the source, the next diagnostic"],
   ],
+  Building: [
+    ["B", "the Build view, or back"],
+    ["Enter", "the menu of a row or a part"],
+    ["F2", "type a part as code"],
+    ["← → ↑ ↓", "move a handle; Shift goes far"],
+    ["Ctrl+Z", "undo; Ctrl+Y redoes"],
+  ],
   Trees: [
     ["← → ↑ ↓", "close, open and move"],
     ["Enter", "show the source"],

@@ -1,10 +1,11 @@
 // The keys that work anywhere but in a field.
+import { travel } from "../build/perform";
 import { ZOOM } from "../map/MapView";
 import { camera } from "../map/camera";
 import { chosenFile, saveDrafts } from "../source/drafts";
 import { goToMark, step, togglePlaying } from "../state/actions";
 import { actors } from "../state/run";
-import { PANES, dialog, pane, select, selected } from "../state/selection";
+import { PANES, dialog, pane, select, selected, shownPane, view } from "../state/selection";
 
 function selectActor(by: number) {
   const all = actors.value;
@@ -14,14 +15,14 @@ function selectActor(by: number) {
 
 /** Shows a pane, and moves the focus to an element once the pane is there. */
 function goTo(name: typeof pane.value, id = `tab-${name}`) {
-  pane.value = name;
+  [view.value, pane.value] = ["Run", name];
   requestAnimationFrame(() => document.getElementById(id)?.focus());
 }
 
 /** A draft that cannot be saved is shown, with the reason. */
 async function save() {
-  const unsaved = await saveDrafts(pane.value === "Source");
-  if (unsaved) [pane.value, chosenFile.value] = ["Source", unsaved.name];
+  const unsaved = await saveDrafts(shownPane().value === "Source");
+  if (unsaved) [shownPane().value, chosenFile.value] = ["Source", unsaved.name];
 }
 
 const SHORTCUTS: Record<string, () => unknown> = {
@@ -34,6 +35,7 @@ const SHORTCUTS: Record<string, () => unknown> = {
   "]": () => goToMark("next"),
   a: () => selectActor(1),
   A: () => selectActor(-1),
+  b: () => (view.value = view.value === "Run" ? "Build" : "Run"),
   f: () => camera.fit(),
   c: () => camera.toggleFollowing(),
   "+": () => camera.zoom(ZOOM),
@@ -59,6 +61,10 @@ export function listenForShortcuts() {
     if ((event.ctrlKey || event.metaKey) && key === "s") {
       event.preventDefault();
       void save();
+    } else if ((event.ctrlKey || event.metaKey) && /^[yz]$/i.test(key) && view.value === "Build") {
+      if (isTakenBy(target, key)) return;
+      event.preventDefault();
+      void travel(key.toLowerCase() === "z" && !event.shiftKey ? "undo" : "redo");
     } else if (key in SHORTCUTS && !isCommand && !event.defaultPrevented && !isTakenBy(target, key)) {
       event.preventDefault();
       SHORTCUTS[key]?.();

@@ -81,7 +81,7 @@ interface Follower {
   fetch: () => Promise<void>;
 }
 
-async function follow({ wish, moment, rest, isGrowing, fetch }: Follower) {
+export async function follow({ wish, moment, rest, isGrowing, fetch }: Follower) {
   const wanted = computed(() => JSON.stringify([wish?.(), connection.value]));
   const key = computed(() => JSON.stringify([wanted.value, moment()]));
   for (;;) {

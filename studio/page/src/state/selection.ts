@@ -68,6 +68,15 @@ export function select(name: string) {
 export const PANES = ["Negotiation", "Calculation", "States", "Direction", "Tuning", "Source"] as const;
 export const pane = remembered<(typeof PANES)[number]>("pane", "Negotiation");
 
+export const VIEWS = ["Run", "Build"] as const;
+export const view = remembered<(typeof VIEWS)[number]>("view", "Run");
+
+export const BUILD_PANES = ["Forms", "Source", "Search"] as const;
+export const buildPane = remembered<(typeof BUILD_PANES)[number]>("build pane", "Forms");
+
+/** The pane of the view that is open. */
+export const shownPane = () => (view.value === "Build" ? buildPane : pane);
+
 export const DRAWERS = ["Expectations", "Events", "Plots", "Changes"] as const;
 export const drawer = remembered<(typeof DRAWERS)[number]>("drawer", "Expectations");
 
@@ -78,7 +87,7 @@ export const placeToShow = signal<Place | null>(null);
 
 export function showSource(place: Place) {
   batch(() => {
-    pane.value = "Source";
+    shownPane().value = "Source";
     placeToShow.value = place;
   });
 }

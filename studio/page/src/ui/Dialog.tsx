@@ -3,11 +3,17 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { dialog } from "../state/selection";
 import { IconButton } from "./Icon";
 
-export function Dialog({ title, children }: { title: string; children: ComponentChildren }) {
+interface Props {
+  title: string;
+  onClose?: () => unknown;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, onClose = () => (dialog.value = null), children }: Props) {
   const element = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => element.current?.showModal(), []);
   return (
-    <dialog ref={element} aria-label={title} onClose={() => (dialog.value = null)}>
+    <dialog ref={element} aria-label={title} onClose={onClose}>
       <header>
         <h2>{title}</h2>
         <IconButton icon="close" label="Close" shortcut="Esc" onClick={closeDialog} />
@@ -19,5 +25,5 @@ export function Dialog({ title, children }: { title: string; children: Component
 
 /** The browser then gives the focus back. */
 export function closeDialog() {
-  document.querySelector("dialog")?.close();
+  document.querySelector<HTMLDialogElement>("dialog[open]")?.close();
 }

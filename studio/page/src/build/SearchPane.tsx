@@ -1,0 +1,131 @@
+import { signal } from "@preact/signals";
+import type { Find, Hunt, Hunts } from "../protocol";
+import { act, attempt, complaint } from "../state/actions";
+import { program, starts } from "../state/run";
+import { toggled } from "../ui/Tree";
+import { Empty, Form } from "../ui/parts";
+import { perform } from "./perform";
+import { hunts } from "./state";
+
+const varied = signal<ReadonlySet<string>>(new Set());
+
+export function SearchPane() {
+  if (!program.value?.scenarios.length) return <Empty>A search needs a scenario.</Empty>;
+  if (!hunts.value) return null;
+  return (
+    <div class="pane search">
+      <Plan {...hunts.value} />
+      {hunts.value.latest && <Outcome {...hunts.value.latest} />}
+    </div>
+  );
+}
+
+function Plan({ variables, measures }: Hunts) {
+  const chosen = variables.filter(([name]) => varied.value.has(name));
+  const start = (form: FormData) => {
+    const text = (name: string) => form.get(name) as string;
+    const ranges = chosen.map(([name]): [string, string, string] => [name, text(`low ${name}`), text(`high ${name}`)]);
+    const aim = JSON.parse(text("aim")) as [string, boolean] | null;
+    act("start_hunt", { plan: { is_tuning: text("kind") === "tuning", ranges, aim, runs: Number(text("runs")) } });
+  };
+  return (
+    <Form label="Search" layout="stack" onSubmit={start}>
+      <p>
+        Run <code>{program.value?.call}</code> many times, and vary what is ticked.
+      </p>
+      {variables.length === 0 && (
+        <p class="muted">Nothing can vary yet. In the menu of a number, choose "Make it a parameter".</p>
+      )}
+      {variables.map(([name, value, low, high]) => (
+        <div key={name} class="inline variable">
+          <label class="inline grow">
+            <input
+              type="checkbox"
+              checked={varied.value.has(name)}
+              onChange={() => (varied.value = toggled(varied.value, name))}
+            />
+            <span class="clipped">{name}</span>
+          </label>
+          {varied.value.has(name) ? (
+            <>
+              <input type="text" class="code" name={`low ${name}`} aria-label={`Lowest ${name}`} defaultValue={low} />
+              to
+              <input
+                type="text"
+                class="code"
+                name={`high ${name}`}
+                aria-label={`Highest ${name}`}
+                defaultValue={high}
+              />
+            </>
+          ) : (
+            <code class="muted">{value}</code>
+          )}
+        </div>
+      ))}
+      <div class="fields">
+        <label class="field">
+          <span>Look for</span>
+          <select name="kind">
+            <option value="failure">a run that fails</option>
+            <option value="tuning">the best values that pass</option>
+          </select>
+        </label>
+        <label class="field">
+          <span>Guided by</span>
+          <select name="aim">
+            <option value="null">the expectations</option>
+            {measures.flatMap((name) =>
+              [false, true].map((isUp) => (
+                <option key={`${name} ${isUp}`} value={JSON.stringify([name, isUp])}>
+                  {isUp ? "more" : "less"} of {name}
+                </option>
+              )),
+            )}
+          </select>
+        </label>
+        <label class="field">
+          <span>Runs, at most</span>
+          <input type="number" name="runs" required min={1} defaultValue="200" />
+        </label>
+        <button class="primary">Start the search</button>
+      </div>
+    </Form>
+  );
+}
+
+async function open({ call, seed }: Find) {
+  complaint.value = await attempt("start", { call, seed });
+  starts.value += 1;
+}
+
+function Outcome({ title, progress, report, finds }: Hunt) {
+  const [stage, runs, most] = progress ?? [];
+  return (
+    <section class="stack" aria-label="Outcome">
+      <h3>{title}</h3>
+      {progress && (
+        <div class="inline">
+          <progress class="grow" aria-label="Progress" {...(most ? { max: most, value: runs } : {})} />
+          <span class="number">
+            {stage} {runs}
+          </span>
+          <button onClick={() => act("stop_hunt", {})}>Stop</button>
+        </div>
+      )}
+      {finds.map((find, index) => (
+        <div key={index} class="entry">
+          <b>{find.kind}</b>
+          <code>{find.call}</code>
+          <div class="choices">
+            <button class="primary" onClick={() => void open(find)}>
+              Open it
+            </button>
+            {find.keep && <button onClick={() => find.keep && void perform(find.keep)}>{find.keep.title}</button>}
+          </div>
+        </div>
+      ))}
+      {report && <pre tabIndex={0}>{report}</pre>}
+    </section>
+  );
+}
