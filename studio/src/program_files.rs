@@ -19,6 +19,8 @@ pub struct ProgramFiles {
     latest: Program,
     /// The files as they are, if they have errors.
     broken: Option<Arc<Checked>>,
+    /// A program that the files are about to hold, which need not be compiled again.
+    pub expected: Option<Program>,
     /// Why the files are not [`Self::latest`].
     pub problem: Option<String>,
     pub drafts: Drafts,
@@ -39,6 +41,7 @@ impl ProgramFiles {
             disk: None,
             latest: program.clone(),
             broken: None,
+            expected: None,
             problem: None,
             drafts: Drafts::default(),
         }
@@ -155,10 +158,9 @@ impl ProgramFiles {
             Err(error) => return self.problem.replace(error.to_string()) != self.problem,
         };
         let is_news = !sources::are_same(&checked, self.saved());
-        let compiled = match sources::are_same(&checked, self.latest.checked()) {
-            true => Ok(self.latest.clone()),
-            false => Program::from_checked(Arc::clone(&checked)),
-        };
+        let mut known = [self.latest.clone()].into_iter().chain(self.expected.take());
+        let known = known.find(|it| sources::are_same(&checked, it.checked()));
+        let compiled = known.map_or_else(|| Program::from_checked(Arc::clone(&checked)), Ok);
         let problem = compiled.as_ref().err().map(ToString::to_string);
         self.broken = problem.is_some().then_some(checked);
         compiled.into_iter().for_each(|program| self.latest = program);

@@ -26,7 +26,11 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "ask", rename_all = "snake_case")]
 pub enum Request {
-    Frame,
+    /// The Build view's map also has the regions that nothing uses yet.
+    Frame {
+        #[serde(default)]
+        is_building: bool,
+    },
     /// The answer changes with [`Status::revision`].
     Program,
     /// The answer changes with [`Status::placements_revision`].

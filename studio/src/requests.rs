@@ -13,7 +13,9 @@ const CLOCK_POINTS: usize = 1000;
 impl Runner {
     pub fn answer(&mut self, request: Request) -> Result<Answer, Error> {
         match request {
-            Request::Frame => return Ok(Answer::Frame(Box::new(self.frame()?))),
+            Request::Frame { is_building } => {
+                return Ok(Answer::Frame(Box::new(self.frame(is_building)?)));
+            }
             Request::Program => return Ok(Answer::Program(self.program())),
             Request::Placements => return Ok(Answer::Placements(self.placements())),
             Request::Regions { keys } => return Ok(Answer::Regions(self.regions(keys))),
@@ -116,8 +118,11 @@ impl Runner {
             .collect()
     }
 
-    fn frame(&mut self) -> Result<Frame, Error> {
-        let (scene, fault) = self.timeline.now.scene()?;
+    fn frame(&mut self, is_building: bool) -> Result<Frame, Error> {
+        let (mut scene, fault) = self.timeline.now.scene()?;
+        if is_building {
+            SceneRegion::add_named(self.timeline.now.program().ir(), &mut scene.regions);
+        }
         let (wrap, mut status) =
             (self.timeline.now.world().and_then(|it| it.wrap()), self.status());
         status.problems.extend(fault);

@@ -3,6 +3,7 @@
 mod choices;
 mod fitter;
 mod samples;
+mod terms;
 
 pub use choices::{Choice, HOLE};
 pub use fitter::{Fitter, Word};

@@ -180,6 +180,16 @@ satisfaction: number | null,
  */
 share: number, proposal: string | null, };
 
+export type Corner = { point: [number, number], at: Spot,
+/**
+ * It asks for a point, or if there are `amounts`, for a number in the place of each.
+ */
+action: Action,
+/**
+ * Of a point such as `(2 km + offset, 3 km)`: each number, and the size of its unit.
+ */
+amounts: [[number, number], [number, number]] | null, };
+
 /**
  * The score over one factory's candidates, with the rest of its group at their best for each.
  */
@@ -682,7 +692,7 @@ export type Reply = string | number | { points: Array<[number, number]>, grain: 
  * `Direct`, `Tune` and `Save` add to [`History::changes`], at the tick shown. What came after is
  * run again with the later changes, and its old tracks stay as [`History::former_tracks`].
  */
-export type Request = { "ask": "frame" } | { "ask": "program" } | { "ask": "placements" } | { "ask": "regions", keys: Array<string>, } | { "ask": "history", selected: number | null, } | { "ask": "events", filter: MarkFilter, start: number | null, } | { "ask": "inspect", actor: string, instead: string | null, } | { "ask": "check", file: string, text: string, } | { "ask": "draft", file: string, draft: [string, string] | null, seen: number, } | { "ask": "play" } | { "ask": "pause" } | { "ask": "speed", speed: number | null, } | { "ask": "seek", tick: number, } | { "ask": "present" } | { "ask": "pause_on" } & Stops | { "ask": "start", call: string, seed: string, } | { "ask": "recording" } | { "ask": "plot", plotted: Array<Plotted>, } | { "ask": "direct", to: Array<string>, command: string, } | { "ask": "tune", key: string, value: number | null, } | { "ask": "save", file: string, base: string, text: string, } | { "ask": "apply_from_here" } | { "ask": "apply_from_start" } | { "ask": "take_back", id: number, } | { "ask": "keep", key: string, } | { "ask": "welcome" } | { "ask": "open", name: string, } | BuildRequest;
+export type Request = { "ask": "frame", is_building: boolean, } | { "ask": "program" } | { "ask": "placements" } | { "ask": "regions", keys: Array<string>, } | { "ask": "history", selected: number | null, } | { "ask": "events", filter: MarkFilter, start: number | null, } | { "ask": "inspect", actor: string, instead: string | null, } | { "ask": "check", file: string, text: string, } | { "ask": "draft", file: string, draft: [string, string] | null, seen: number, } | { "ask": "play" } | { "ask": "pause" } | { "ask": "speed", speed: number | null, } | { "ask": "seek", tick: number, } | { "ask": "present" } | { "ask": "pause_on" } & Stops | { "ask": "start", call: string, seed: string, } | { "ask": "recording" } | { "ask": "plot", plotted: Array<Plotted>, } | { "ask": "direct", to: Array<string>, command: string, } | { "ask": "tune", key: string, value: number | null, } | { "ask": "save", file: string, base: string, text: string, } | { "ask": "apply_from_here" } | { "ask": "apply_from_start" } | { "ask": "take_back", id: number, } | { "ask": "keep", key: string, } | { "ask": "welcome" } | { "ask": "open", name: string, } | BuildRequest;
 
 export type RunKind = "scenario" | "recording" | "hosted" | "ended";
 
@@ -728,11 +738,7 @@ export type Severity = "error" | "warning";
 /**
  * Points that are written out, to be dragged on the map.
  */
-export type Shape = { label: string, is_closed: boolean,
-/**
- * Each with an action that asks for a point.
- */
-corners: Array<[[number, number], Spot, Action]>,
+export type Shape = { label: string, is_closed: boolean, corners: Array<Corner>,
 /**
  * A placement's heading, with an action that asks for an angle.
  */

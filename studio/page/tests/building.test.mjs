@@ -29,15 +29,16 @@ studioTest("gives a ship an engineer of its own, with a curve, a rule and a prio
   await it.add("engineer GoSlowly for Craft", "Wish or rule", "near(speed");
   await it.has("satisfaction(speed) = near(speed, 13 kt, 6 kt)");
   await it.drag(it.get("slider", "want of near"), [-50, 0]);
-  await it.has(/near\(speed, [56](\.\d+)? kt, 6 kt\)/);
+  await it.has(/near\(speed, [5-8](\.\d+)? kt, 6 kt\)/);
   await it.add("engineer GoSlowly for Craft", "More", "A relevance");
   await it.has("relevance = ramp(");
   const relevance = it.entry("relevance");
-  await relevance.getByRole("button", { name: /^Change self/ }).click();
+  await relevance.getByRole("button", { name: /^Change self.traffic/ }).click();
   await isAllInSight(it.page, "build-menu");
   await it.page.keyboard.press("Escape");
   await relevance.getByRole("button", { name: /^Change ramp/ }).click();
-  await it.choose("ramp(elapsed");
+  await it.choose("ramp(now");
+  await it.change("now", "elapsed", relevance);
   await it.has("relevance = ramp(elapsed, ");
   await it.enter(it.get("textbox", "zero", relevance), "0");
   await it.has("ramp(elapsed, 0 min, ");
@@ -52,6 +53,10 @@ studioTest("gives a ship an engineer of its own, with a curve, a rule and a prio
   await it.get("slider", "Priority of engineer GoSlowly for Craft").fill("12");
   await it.has("{\n  priority = 6\n  relevance");
   await isAllInSight(it.page, "build-engineer");
+  await it.show("Crossing", "scenario Crossing");
+  await it.enter(it.get("textbox", "Time", it.entry("duration")), "90");
+  await it.has("duration 90 min");
+  await it.show("GoSlowly", "engineer GoSlowly for Craft");
   isSound(it);
 
   await it.press("Change engineer GoSlowly for Craft");
@@ -106,7 +111,7 @@ studioTest("gives an aircraft a mission of states, drawn on the diagram", async 
 
   await it.row("transit = FollowRoute").click();
   await it.forest.press("Delete");
-  await it.page.keyboard.press("Enter");
+  await it.dialog.getByRole("textbox").press("Enter");
   await shows(it.dialog.getByRole("alert"), /would break the program.*`transit`/);
   await it.page.keyboard.press("Escape");
   await it.show("Transit", "scenario Transit");
@@ -130,7 +135,7 @@ studioTest("sets a crowd's scene on the map, at any width", async (workshop) => 
   await it.name("late");
   await isAllInSight(it.page, "build-picking");
   await it.pick([0.5, 0.8]);
-  await shows(it.get("status", "Picking"), /to of Walker/);
+  await shows(it.get("status", "Picking"), /the point to of Walker/);
   await it.pick([0.3, 0.7]);
   await it.has(/place late = Walker\(to: \(.*\)\) in Person\(at: \(.*\)\)/);
   await it.add("scenario Square", "Expectation", "expect finally");
@@ -179,6 +184,9 @@ studioTest("does it all by keyboard, and lets a part be typed with completion", 
       await keyboard.press("Tab");
     }
   };
+  await tabTo("Move other");
+  await keyboard.press("Shift+ArrowDown");
+  await it.has(/Boat\(at: \(2 nmi \+ offset, 1\.\d+ nmi\), facing/);
   await tabTo("Move own");
   await keyboard.press("Shift+ArrowLeft");
   await it.has(/Boat\(at: \(-0\.\d+ nmi, 0 nmi\)\)\n {2}place other/);

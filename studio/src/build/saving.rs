@@ -22,7 +22,9 @@ impl Runner {
         if let Some(error) = checked.diagnostics().iter().find(|it| it.is_error()) {
             return Err(would_break(error));
         }
-        self.try_start(checked)?;
+        let program = Program::from_checked(Arc::new(checked))?;
+        self.try_start(&program)?;
+        self.files.expected = Some(program);
         // A file that the program does not use may not be known yet.
         self.builder
             .history
@@ -113,9 +115,8 @@ impl Runner {
     }
 
     /// Some mistakes show only when a scenario is set up, such as a tick of no length.
-    fn try_start(&self, checked: Checked) -> Result<(), Error> {
+    fn try_start(&self, program: &Program) -> Result<(), Error> {
         let (Origin::Scenario, now) = (&self.origin, &self.timeline.now) else { return Ok(()) };
-        let program = Program::from_checked(Arc::new(checked))?;
         let scenarios = Vec::from_iter(
             program.checked().scenarios().into_iter().map(|it| &program.ir().scenarios[it].name),
         );
@@ -125,8 +126,8 @@ impl Runner {
                 .map(drop)
                 .ok_or_else(|| Error::refused("the studio needs a scenario to run"));
         }
-        let started = Run::scenario(&program, now.call(), now.options())
-            .or_else(|_| Run::scenario(&program, now.name(), now.options()));
+        let started = Run::scenario(program, now.call(), now.options())
+            .or_else(|_| Run::scenario(program, now.name(), now.options()));
         started.map(drop).map_err(|error| {
             Error::refused(format!("{} would no longer start: {error}", now.name()))
         })

@@ -1,16 +1,18 @@
 //! The points that a program writes out, as things to drag on the map.
 
-use super::actions::REPLY;
+use super::actions::{REPLIES, REPLY};
 use super::blueprint::{Blueprint, on_one_line};
 use super::nodes::{self, Container};
 use super::parts::{children, is_written_point};
-use crate::protocol::{Action, AskKind, Shape, Spot};
+use crate::protocol::{Action, AskKind, Corner, Shape};
 use ease_check::Fitter;
 use ease_syntax::tree::*;
 
 struct Finder<'a> {
     blueprint: &'a Blueprint,
     fitter: Fitter<'a>,
+    /// A `let` for each parameter of the definition that has a number as its default.
+    defaults: String,
     shapes: Vec<Shape>,
 }
 
@@ -22,15 +24,38 @@ pub fn shapes<'a>(
     let mut all = Vec::new();
     for declaration in declarations.filter(|it| blueprint.file_of(it.span).lock.is_none()) {
         let has_points =
-            nodes::roots(declaration).into_iter().flat_map(Expr::descendants).any(is_written_point);
+            nodes::roots(declaration).into_iter().flat_map(Expr::descendants).any(may_be_dragged);
         if has_points {
             let fitter = blueprint.survey.fitter(declaration.span.file);
-            let mut finder = Finder { blueprint, fitter, shapes: all };
+            let parameters =
+                nodes::definition(declaration).into_iter().flat_map(|it| &it.parameters);
+            let defaults = parameters.filter_map(|it| {
+                let default = it.default.as_ref().filter(|it| nodes::amount(it).is_some())?;
+                Some(format!("let {} = {}\n", it.name.text, blueprint.text(default.span)))
+            });
+            let mut finder =
+                Finder { blueprint, fitter, defaults: defaults.collect(), shapes: all };
             finder.search(declaration);
             all = finder.shapes;
         }
     }
     all
+}
+
+/// Of a vector such as `(2 km + offset, 3 km)`, the amount that each component starts with.
+fn leading_amounts(expr: &Expr) -> Option<[&Expr; 2]> {
+    let ExprKind::Vector(parts) = &expr.kind else { return None };
+    fn leading(expr: &Expr) -> Option<&Expr> {
+        match &expr.kind {
+            ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Subtract, left, .. } => leading(left),
+            _ => nodes::amount(expr).and(Some(expr)),
+        }
+    }
+    parts.iter().map(leading).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+fn may_be_dragged(expr: &Expr) -> bool {
+    is_written_point(expr) || leading_amounts(expr).is_some()
 }
 
 impl Finder<'_> {
@@ -109,19 +134,28 @@ impl Finder<'_> {
         }
     }
 
-    fn corner(&mut self, expr: &Expr, label: &str) -> Option<([f64; 2], Spot, Action)> {
-        let is_point = is_written_point(expr)
+    fn corner(&mut self, expr: &Expr, label: &str) -> Option<Corner> {
+        let (blueprint, title) = (self.blueprint, format!("Move {label}"));
+        let is_point = may_be_dragged(expr)
             && self.fitter.move_to(expr.span)
             && self.fitter.type_name()?.trim_end_matches('?') == "Point";
-        let point = is_point
-            .then(|| self.fitter.numbers(&on_one_line(self.blueprint.text(expr.span))))??;
-        let action =
-            Action::new(format!("Move {label}"), [self.blueprint.replace(expr.span, REPLY)]);
-        Some((
-            point.try_into().ok()?,
-            self.blueprint.spot(expr.span),
-            action.asking(AskKind::Point, label),
-        ))
+        let code = format!("{{\n{}{}\n}}", self.defaults, on_one_line(blueprint.text(expr.span)));
+        let point = is_point.then(|| self.fitter.numbers(&code))??.try_into().ok()?;
+        let at = blueprint.spot(expr.span);
+        let Some(parts) = leading_amounts(expr).filter(|_| !is_written_point(expr)) else {
+            let action = Action::new(title, [blueprint.replace(expr.span, REPLY)])
+                .asking(AskKind::Point, label);
+            return Some(Corner { point, at, action, amounts: None });
+        };
+        let (mut action, mut amounts) = (Action::new(title, []), [(0.0, 1.0); 2]);
+        for (index, part) in parts.into_iter().enumerate() {
+            let (number, unit) = nodes::amount(part)?;
+            let unit = blueprint.text(unit?.span);
+            amounts[index] = (number, self.fitter.numbers(&format!("1 {unit}"))?[0]);
+            action.steps.push(blueprint.replace(part.span, format!("{} {unit}", REPLIES[index])));
+            action = action.asking(AskKind::Number, label);
+        }
+        Some(Corner { point, at, action, amounts: Some(amounts) })
     }
 
     fn heading(&mut self, model: &Invocation, label: &str) -> Option<(f64, Action)> {

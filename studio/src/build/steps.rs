@@ -190,7 +190,9 @@ pub fn apply(blueprint: &Blueprint, steps: &[Step]) -> Result<Texts, Error> {
             Step::Rename { at, name } => {
                 return tidied(rename(blueprint, blueprint.span(at)?, name)?);
             }
-            Step::Import { file, .. } => &Spot { file: file.clone(), start: 0, end: 0, edition: blueprint.edition },
+            Step::Import { file, .. } => {
+                &Spot { file: file.clone(), start: 0, end: 0, edition: blueprint.edition }
+            }
             Step::Replace { at, .. } | Step::Remove { at } | Step::Move { at, .. } => at,
             Step::Add { into, .. } | Step::Insert { into, .. } => into,
             Step::Declare { before, .. } => before,

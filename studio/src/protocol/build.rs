@@ -186,10 +186,20 @@ pub struct Machine {
 pub struct Shape {
     pub label: String,
     pub is_closed: bool,
-    /// Each with an action that asks for a point.
-    pub corners: Vec<([f64; 2], Spot, Action)>,
+    pub corners: Vec<Corner>,
     /// A placement's heading, with an action that asks for an angle.
     pub heading: Option<(f64, Action)>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Corner {
+    pub point: [f64; 2],
+    pub at: Spot,
+    /// It asks for a point, or if there are `amounts`, for a number in the place of each.
+    pub action: Action,
+    /// Of a point such as `(2 km + offset, 3 km)`: each number, and the size of its unit.
+    pub amounts: Option<[(f64, f64); 2]>,
 }
 
 /// What a menu is about.

@@ -84,8 +84,13 @@ fn builds_a_program_that_a_person_would_have_written() {
     it.choose(&it.additions("Patrol.Shadowing", "Contract"), "Follow", &[]);
     it.choose(&it.additions("Patrol.Out", "Transition"), "Shadowing", &[]);
     it.choose(&it.additions("Patrol.Shadowing", "Transition"), "done", &[]);
-    it.choose(&it.part_menu("Patrol", "steps.done"), "… and count(self.traffic) > 0", &[]);
-    it.choose(&it.part_menu("Patrol", "steps.done"), "… or count(self.traffic) > 0", &[]);
+    let extend = |text: &str, word: &str, first: &str, wanted: &str| {
+        it.choose(&it.part_menu("Patrol", text), &format!("… {word} {first}"), &[]);
+        it.choose(&it.part_menu("Patrol", first), wanted, &[]);
+    };
+    let far = "min(distance(self.position, it.position) for it in self.traffic) ?? 50000 m > 500 m";
+    extend("steps.done", "and", far, "count(self.traffic) > 0");
+    extend("steps.done", "or", far, "steps.blocked");
     it.choose(&it.entry_menu("Patrol", "→ Shadowing"), "Wait until it has held for a time", &[]);
     it.choose(&it.entry_menu("Ferry", "Patrol"), "Give it a name", &name("patrol"));
     it.choose(&it.entry_menu("Ferry", "lookout = Lookout"), "Move to Patrol, state Out", &[]);

@@ -1,6 +1,6 @@
 //! The expressions that fit a place.
 
-use super::fitter::Term;
+use super::terms::Term;
 use super::{Fitter, Import};
 use crate::builder::Role;
 use crate::expr::Meaning;
@@ -64,7 +64,10 @@ impl Fitter<'_> {
 
     /// A number from 0 to 1 that falls as the likeliest quantity grows.
     pub fn curve(&mut self) -> Option<String> {
-        let (code, dim) = self.changing_quantities().into_iter().next()?;
+        let (code, dim) = self
+            .changing_quantities()
+            .into_iter()
+            .find(|it| Some(it.1) != self.checker.dim(Ty::ANGLE))?;
         Some(format!("ramp({code}, {}, {})", self.quantity(dim, 2.0), self.quantity(dim, 1.0)))
     }
 
@@ -154,7 +157,12 @@ impl Fitter<'_> {
             return vec![dim_of(wanted).unwrap_or(Dim::NONE)];
         }
         let mut seen = HashSet::new();
-        terms.iter().filter_map(|it| dim_of(it.ty)).filter(|&it| seen.insert(it)).collect()
+        terms
+            .iter()
+            .filter(|it| !it.is_remote)
+            .filter_map(|it| dim_of(it.ty))
+            .filter(|&it| seen.insert(it))
+            .collect()
     }
 
     /// The first argument, and each vector, is something at hand: a call of literals says nothing.
@@ -164,7 +172,7 @@ impl Fitter<'_> {
         if !self.checker.fits(result, wanted) || result == Ty::INT && wanted != Ty::INT {
             return None;
         }
-        let (mut arguments, mut numbers) = (Vec::<String>::new(), 0.0);
+        let (mut arguments, mut numbers) = (Vec::<String>::new(), Vec::new());
         self.imports.clear();
         for parameter in callable.signature.parameters.iter().filter(|it| it.default.is_none()) {
             let ty = self.checker.substitute(parameter.ty, &solution, span);
@@ -174,8 +182,9 @@ impl Fitter<'_> {
                 Some(code) if arguments.is_empty() || !is_number => code,
                 None if arguments.is_empty() => return None,
                 _ => {
-                    numbers += 1.0;
-                    self.sample(ty, numbers)?
+                    numbers.push(ty);
+                    let times = numbers.iter().filter(|&&it| it == ty).count() as f64;
+                    self.sample(ty, if ty == Ty::NUMBER { times / 2.0 } else { times })?
                 }
             });
         }

@@ -1,31 +1,15 @@
-//! Tries code at one place of a program, and finds the values that can be named there.
+//! Tries code at one place of a program.
 
+use super::terms::Term;
 use super::{Import, Site, Survey};
 use crate::builder::FunctionBuilder;
 use crate::checker::Checker;
-use crate::expr::Meaning;
-use crate::index::{CURSOR, Suggestion, SymbolKind};
-use crate::modules::PRELUDE;
+use crate::index::{Suggestion, SymbolKind};
 use crate::types::{Ty, TyKind};
 use ease_ir::Type;
-use ease_syntax::tree::{Expr, Name};
+use ease_syntax::tree::Expr;
 use ease_syntax::{Span, parse_expression};
 use std::sync::Arc;
-
-/// Names in one path, as in `own.voyage.done`.
-const LONGEST_PATH: usize = 3;
-
-/// Only so many points are measured from and to, since their pairs are many.
-const POINTS_PAIRED: usize = 8;
-
-/// A value that is at hand: a name, a path, or a distance between two of those.
-#[derive(Clone)]
-pub(super) struct Term {
-    pub code: String,
-    pub ty: Ty,
-    pub doc: Option<String>,
-    pub is_constant: bool,
-}
 
 /// What can be typed at a place.
 pub struct Word {
@@ -166,114 +150,6 @@ impl<'a> Fitter<'a> {
         let dependents = self.survey.dependents_of(self.place);
         names.retain(|it| it.span.is_none_or(|it| !dependents.contains(&it)));
         names
-    }
-
-    pub(super) fn terms(&mut self) -> Arc<[Term]> {
-        if let Some(terms) = &self.terms {
-            return terms.clone();
-        }
-        use SymbolKind::*;
-        let (mut terms, names) = (Vec::new(), self.names());
-        for (name, _) in self.site.locals.clone() {
-            self.add_terms(name, None, 1, &mut terms);
-        }
-        let scope = self.site.enclosing.scope.map(|it| self.checker.scope(it));
-        let has_body = scope.is_some_and(|it| it.body.is_some());
-        let (constants, members): (Vec<_>, Vec<_>) =
-            names.iter().partition(|it| it.kind == Constant);
-        for it in members {
-            if matches!(it.kind, Parameter | Cell | Var | Factory | Contract | Placement) {
-                self.add_terms(it.name.clone(), it.doc.clone(), 1, &mut terms);
-            }
-        }
-        let clocks =
-            ease_stdlib::BUILTINS.iter().filter(|it| ["elapsed", "now"].contains(&it.name));
-        let own = ["self", "out"].into_iter().filter(|_| has_body).map(|it| (it, None));
-        for (name, doc) in own.chain(clocks.map(|it| (it.name, Some(it.doc.to_owned())))) {
-            self.add_terms(name.to_owned(), doc, 1, &mut terms);
-        }
-        let changing = terms.len();
-        for it in constants.into_iter().filter(|it| it.span.is_some_and(|it| it.file != PRELUDE)) {
-            self.add_terms(it.name.clone(), it.doc.clone(), LONGEST_PATH, &mut terms);
-        }
-        terms[changing..].iter_mut().for_each(|it| it.is_constant = true);
-        let measured = self.measures_of(&terms);
-        let mut seen = std::collections::HashSet::new();
-        let all = measured.into_iter().chain(terms).filter(|it| seen.insert(it.code.clone()));
-        self.terms.insert(all.collect()).clone()
-    }
-
-    /// The value at a path, and those under it.
-    pub(super) fn add_terms(
-        &mut self,
-        code: String,
-        doc: Option<String>,
-        depth: usize,
-        terms: &mut Vec<Term>,
-    ) {
-        let found = self.attempt(&code, |checker, expr| {
-            let meaning = checker.meaning(expr, None);
-            let ty = match &meaning {
-                Meaning::Value(value) => Some(value.ty),
-                Meaning::Own(_) | Meaning::Out(_) | Meaning::Job(_) | Meaning::Contract(_) => None,
-                _ => return None,
-            };
-            checker.note_field(&meaning, &Name { text: CURSOR.to_owned(), span: expr.span });
-            Some((ty, checker.tables.index.at_cursor().names.clone().unwrap_or_default()))
-        });
-        let Some((ty, fields)) = found else { return };
-        if ty.is_none() && code != "self" && code != "out" {
-            self.add_state_tests(&code, terms);
-        }
-        let kind = ty.map(|ty| self.checker.kind(ty));
-        if let Some(ty) = ty.filter(|_| !matches!(kind, Some(TyKind::View(_) | TyKind::Error))) {
-            terms.push(Term { code: code.clone(), ty, doc, is_constant: false });
-        }
-        if depth < LONGEST_PATH && !matches!(kind, Some(TyKind::Vector(..))) {
-            for field in self.described(fields) {
-                self.add_terms(format!("{code}.{}", field.name), field.doc, depth + 1, terms);
-            }
-        }
-    }
-
-    /// Whether a contract is in each of its states.
-    fn add_state_tests(&mut self, contract: &str, terms: &mut Vec<Term>) {
-        self.attempt(&format!("{contract} is {CURSOR}"), |checker, expr| {
-            Some(checker.lower(expr, None))
-        });
-        let states =
-            self.described(self.checker.tables.index.at_cursor().names.clone().unwrap_or_default());
-        terms.extend(states.into_iter().filter(|it| it.kind == SymbolKind::State).map(|state| {
-            Term {
-                code: format!("{contract} is {}", state.name),
-                ty: Ty::BOOL,
-                doc: state.doc,
-                is_constant: false,
-            }
-        }));
-    }
-
-    /// The distances and bearings between the first few points, and how long each list is.
-    pub(super) fn measures_of(&mut self, terms: &[Term]) -> Vec<Term> {
-        let is_point = |it: &&Term| self.checker.kind(it.ty) == TyKind::Vector(2, Ty::LENGTH);
-        let mut points = Vec::from_iter(terms.iter().filter(is_point));
-        // What is called alike, or is the actor's own, is likelier to be meant.
-        let depth = |it: &Term| it.code.matches('.').count();
-        points.sort_by_key(|it| {
-            (!it.code.ends_with(".position"), depth(it), !it.code.starts_with("self."))
-        });
-        points.truncate(POINTS_PAIRED);
-        let mut measures = Vec::new();
-        let mut add = |code, ty| measures.push(Term { code, ty, doc: None, is_constant: false });
-        for (index, from) in points.iter().enumerate().take(2).filter(|it| !it.1.is_constant) {
-            for to in &points[index + 1..] {
-                add(format!("distance({}, {})", from.code, to.code), Ty::LENGTH);
-                add(format!("bearing({}, {})", from.code, to.code), Ty::ANGLE);
-            }
-        }
-        let is_list = |it: &&Term| matches!(self.checker.kind(it.ty), TyKind::List(_));
-        terms.iter().filter(is_list).for_each(|it| add(format!("count({})", it.code), Ty::INT));
-        measures
     }
 
     /// For completion: the values at hand, the functions and the units.

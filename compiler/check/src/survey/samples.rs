@@ -1,7 +1,7 @@
 //! Likely values of each type, with which new code starts out whole.
 
 use super::Fitter;
-use super::fitter::Term;
+use super::terms::Term;
 use crate::items::Resolved;
 use crate::modules::{Namespace, PRELUDE};
 use crate::signature::{Parameter, Signature};
@@ -181,7 +181,7 @@ impl Fitter<'_> {
     /// Each list at hand, with a name for its element, and that element's type.
     pub(super) fn lists(&mut self) -> Vec<(String, String, Ty)> {
         let terms = self.terms();
-        let lists = terms.iter().filter_map(|list| {
+        let lists = terms.iter().filter(|it| !it.is_remote).filter_map(|list| {
             let TyKind::List(element) = self.checker.kind(list.ty) else { return None };
             let stem = match self.checker.kind(element) {
                 TyKind::Entity(_) | TyKind::View(_) => "other",

@@ -146,6 +146,11 @@ impl Program {
         self.types.regions.named.push((name.to_owned(), handle));
     }
 
+    /// The value of each `const` of type `Region`.
+    pub fn named_regions(&self) -> impl Iterator<Item = Slot> {
+        self.types.regions.named.iter().map(|it| it.1)
+    }
+
     /// The constant regions that some functions, or those that they call, mention.
     pub fn regions_in(&self, functions: impl IntoIterator<Item = FunctionId>) -> BTreeSet<Slot> {
         let (mut found, mut seen) = (BTreeSet::new(), BTreeSet::new());

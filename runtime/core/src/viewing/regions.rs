@@ -20,6 +20,16 @@ impl SceneRegion {
         Self { key, rings: (!region.is_constant()).then(|| flat_rings(region)), model }
     }
 
+    /// Adds each region that is a `const`, whether anything uses it or not.
+    pub fn add_named(program: &Program, regions: &mut Vec<Self>) {
+        for handle in program.named_regions() {
+            let named = Self::new(program, &SharedRegion::constant(program, handle), None);
+            if regions.iter().all(|it| it.key != named.key) {
+                regions.push(named);
+            }
+        }
+    }
+
     /// The constant region with this key, with its rings.
     pub fn whole(program: &Program, key: String) -> Option<Self> {
         let region = SharedRegion::constant(program, program.types.regions.with_digest(&key)?);

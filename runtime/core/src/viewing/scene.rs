@@ -24,7 +24,7 @@ pub struct Scene {
     /// The id and the altitude of each placement that has one.
     pub altitudes: Vec<(u64, f64)>,
     /// They lie under all figures.
-    regions: Vec<SceneRegion>,
+    pub regions: Vec<SceneRegion>,
     #[serde(skip)]
     digests: HashSet<[u64; 2]>,
     #[serde(skip)]

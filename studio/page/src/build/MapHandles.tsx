@@ -3,7 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { type View, toScreen, toWorld } from "../map/camera";
 import { alsoInSight, shownView } from "../map/canvas";
 import type { Point } from "../numbers";
-import type { Shape } from "../protocol";
+import type { Corner, Reply, Shape } from "../protocol";
 import { arrowOf, useGesture } from "./gesture";
 import { perform, showMenu } from "./perform";
 
@@ -15,9 +15,17 @@ const TURN = Math.PI / 36;
 
 export const replyOf = (points: Point[], view: View) => ({ points, grain: 2 / view.scale });
 
+function repliesOf({ amounts, point }: Corner, to: Point, view: View): Reply[] {
+  if (!amounts) return [replyOf([to], view)];
+  return amounts.map(([number, size], index) => {
+    const step = 10 ** Math.floor(Math.log10(2 / view.scale / size));
+    return number + Math.round(((to[index] ?? 0) - (point[index] ?? 0)) / size / step) * step;
+  });
+}
+
 export function MapHandles({ shapes }: { shapes: Shape[] }) {
   useEffect(() => {
-    alsoInSight.value = shapes.map((shape) => shape.corners.flatMap((it) => it[0]));
+    alsoInSight.value = shapes.map((shape) => shape.corners.flatMap((it) => it.point));
     return () => void (alsoInSight.value = []);
   }, [shapes]);
   return (
@@ -33,12 +41,13 @@ type Held = { corner: number; point: Point } | { angle: number };
 
 function ShapeView({ shape: { label, corners, heading, is_closed }, view }: { shape: Shape; view: View }) {
   const { held, move, nudge, release } = useGesture(async (to: Held) => {
-    const action = "angle" in to ? heading?.[1] : corners[to.corner]?.[2];
-    if (action) await perform(action, "angle" in to ? to.angle : replyOf([to.point], view));
+    const corner = "corner" in to && corners[to.corner];
+    if (corner) await perform(corner.action, ...repliesOf(corner, to.point, view));
+    else if (heading && "angle" in to) await perform(heading[1], to.angle);
   });
   const press = useRef({ at: [0, 0], isDrag: false });
   const now = held.value;
-  const places = corners.map(([point], index) => {
+  const places = corners.map(({ point }, index) => {
     return toScreen(view, ...(now && "corner" in now && now.corner === index ? now.point : point));
   });
   const [x = 0, y = 0] = places[0] ?? [];
@@ -80,7 +89,7 @@ function ShapeView({ shape: { label, corners, heading, is_closed }, view }: { sh
       </svg>
       {places.map((place, corner) => {
         const to = (place: Point) => ({ corner, point: toWorld(view, ...place) });
-        const [at, name] = [corners[corner]?.[1], `${label}${places.length > 1 ? `, point ${corner + 1}` : ""}`];
+        const [at, name] = [corners[corner]?.at, `${label}${places.length > 1 ? `, point ${corner + 1}` : ""}`];
         return (
           (isInSight(place) || now) && (
             <button

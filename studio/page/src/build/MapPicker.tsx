@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import { toScreen } from "../map/camera";
 import { onPick, shownView } from "../map/canvas";
 import type { Point } from "../numbers";
+import { Marked } from "../ui/parts";
 import { replyOf } from "./MapHandles";
 import type { Question } from "./perform";
 
@@ -39,7 +40,8 @@ export function MapPicker({ ask, reply }: Question) {
     };
   }, []);
   const places = points.value.map((it) => toScreen(view, ...it));
-  const [Line, what] = [ask.kind === "area" ? "polygon" : "polyline", ask.label.replaceAll("`", "")] as const;
+  const Line = ask.kind === "area" ? "polygon" : "polyline";
+  const task = ask.kind === "point" ? `Click the map for ${ask.label}.` : `Click each point of ${ask.label}.`;
   return (
     <div class="handles picking">
       <svg aria-hidden="true">
@@ -52,7 +54,7 @@ export function MapPicker({ ask, reply }: Question) {
       <p class="notice" role="status" aria-label="Picking">
         <span class="grow">
           <b>
-            {ask.kind === "point" ? `Click the map for ${what}.` : `Click each point of ${what}, and the last twice.`}
+            <Marked text={task} />
           </b>{" "}
           Enter takes the cross, which the arrow keys move.
         </span>

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Action, Menu, Offer, Reply } from "../protocol";
 import { Dialog, closeDialog } from "../ui/Dialog";
-import { Refused } from "../ui/parts";
+import { Marked, Refused } from "../ui/parts";
 import { carryOut, openMenu, perform } from "./perform";
 
 /** Of a longer list, the rest is reached by searching. */
@@ -23,11 +23,6 @@ function matching(offers: Offer[], search: string): Offer[] {
   const exact = offers.filter((it) => it.label.toLowerCase() === search.trim().toLowerCase());
   const near = offers.filter((it) => hasAll(it.label));
   return [...new Set([...exact, ...near, ...offers.filter((it) => hasAll(it.label, it.group, it.doc))])];
-}
-
-/** Text between backquotes is code. */
-function Marked({ text }: { text: string }) {
-  return <>{text.split("`").map((it, index) => (index % 2 ? <code key={index}>{it}</code> : it))}</>;
 }
 
 export function MenuDialog({ menu, ...first }: { menu: Menu; isTyping: boolean; search: string }) {

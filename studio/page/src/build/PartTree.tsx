@@ -10,6 +10,9 @@ import { liveValueAt } from "./state";
 /** A longer list starts out folded. */
 const LONGEST_OPEN = 8;
 
+/** In characters: an operator with two simple operands stands in one line if it is no longer. */
+const LONGEST_IN_LINE = 32;
+
 export function PartTree({ part }: { part: Part }) {
   const { label, parts, layout, curve } = part;
   const isUnfolded = useSignal(false);
@@ -34,10 +37,11 @@ export function PartTree({ part }: { part: Part }) {
     </div>
   );
   if (layout === "infix" && left && right) {
+    const isShort = parts.every((it) => it.parts.length === 0) && part.text.length < LONGEST_IN_LINE;
     return (
       <div class="part">
         {label && <span class="muted">{label}</span>}
-        <div class="infix">
+        <div class={`infix ${isShort ? "short" : ""}`}>
           <PartTree part={left} />
           {head}
           <PartTree part={right} />

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
 import type { Find, Hunt, Hunts } from "../protocol";
 import { act, attempt, complaint } from "../state/actions";
 import { program, starts } from "../state/run";
@@ -101,8 +102,10 @@ async function open({ call, seed }: Find) {
 
 function Outcome({ title, progress, report, finds }: Hunt) {
   const [stage, runs, most] = progress ?? [];
+  const element = useRef<HTMLElement>(null);
+  useEffect(() => element.current?.scrollIntoView({ block: "nearest" }), [report, progress === null]);
   return (
-    <section class="stack" aria-label="Outcome">
+    <section ref={element} class="stack" aria-label="Outcome">
       <h3>{title}</h3>
       {progress && (
         <div class="inline">

@@ -59,7 +59,9 @@ export function followWorkbench() {
     wish: () => [view.value, shownKey.value],
     moment: () => [status.value.revision, program.value?.call],
     rest: 0,
-    fetch: async () => void (isOpen() && (await refresh())),
+    fetch: async () => {
+      if (isOpen()) await refresh();
+    },
   });
   void follow({
     wish: () => [view.value, workbench.value?.sheet?.entry.at, actorName.value],

@@ -122,8 +122,9 @@ function listenToPointer(canvas: HTMLCanvasElement) {
     showCoordinates();
   };
   canvas.onclick = (event) => {
-    if (onPick.value && !isDrag) return onPick.value(toWorld(camera.view, event.offsetX, event.offsetY));
-    const placement = isDrag ? undefined : placementAt(event.offsetX, event.offsetY);
+    const isPicking = onPick.value !== null;
+    if (!isDrag) onPick.value?.(toWorld(camera.view, event.offsetX, event.offsetY));
+    const placement = isDrag || isPicking ? undefined : placementAt(event.offsetX, event.offsetY);
     if (placement) select(placement.name);
   };
   canvas.onwheel = (event) => {

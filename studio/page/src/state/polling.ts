@@ -5,7 +5,7 @@ import { complaint } from "./actions";
 import { Refusal, ask, connection, reasonFor } from "./api";
 import { eventFilter, eventPage, eventStart } from "./events";
 import { constantRegions, placements, epoch, frame, history, isPlaying, program, setStatus, status } from "./run";
-import { type Inspected, drawer, selectedName, inspected, instead, selectedId } from "./selection";
+import { type Inspected, drawer, selectedName, inspected, instead, selectedId, view } from "./selection";
 
 // In milliseconds.
 const PAINT_PERIOD = 17;
@@ -48,11 +48,11 @@ function restBetweenFrames({ playing, seeking, speed, dt }: Status): number {
 async function pollFrames() {
   let shown = "";
   for (;;) {
-    const [asked, painted] = [epoch.value, nextPaint()];
+    const [asked, painted, isBuilding] = [epoch.value, nextPaint(), view.value === "Build"];
     try {
-      const next = await ask("frame", {});
+      const next = await ask("frame", { is_building: isBuilding });
       const { tick, revision, placements_revision, problems } = next.status;
-      const moment = [tick, revision, placements_revision, problems, asked].join();
+      const moment = [tick, revision, placements_revision, problems, asked, isBuilding].join();
       batch(() => {
         // A change that was answered meanwhile has brought a newer status.
         if (asked === epoch.value) setStatus(next.status);

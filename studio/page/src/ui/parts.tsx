@@ -66,3 +66,8 @@ interface FormProps {
   onSubmit: (values: FormData) => unknown;
   children: ComponentChildren;
 }
+
+/** Text between backquotes is code. */
+export function Marked({ text }: { text: string }) {
+  return <>{text.split("`").map((it, index) => (index % 2 ? <code key={index}>{it}</code> : it))}</>;
+}

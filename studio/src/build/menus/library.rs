@@ -84,11 +84,12 @@ fn ask_for_place(call: &mut Call, asks: &mut Vec<Ask>) {
         it.0.starts_with(['(', '[']) && ["Point", "List<Point>"].contains(&&*it.2)
     };
     if let Some((value, name, ty)) = call.arguments.iter_mut().find(is_made_up) {
-        let kind = if ty == "Point" { AskKind::Point } else { AskKind::Route };
+        let (kind, noun) =
+            if ty == "Point" { (AskKind::Point, "point") } else { (AskKind::Route, "list") };
         *value = REPLIES[asks.len()].to_owned();
         asks.push(Ask {
             kind,
-            label: format!("`{name}` of {}", call.name),
+            label: format!("the {noun} `{name}` of {}", call.name),
             suggestion: String::new(),
         });
     }
