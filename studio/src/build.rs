@@ -19,7 +19,7 @@ mod sheet;
 mod steps;
 
 use crate::program_files::ProgramFiles;
-use crate::protocol::{Answer, BuildRequest, Key, LiveAgent, LiveValue, Workbench};
+use crate::protocol::{Answer, BuildRequest, Key, LiveAgent, LiveValue, Topic, Workbench};
 use crate::runner::Runner;
 use crate::sources;
 use blueprint::Blueprint;
@@ -60,6 +60,13 @@ impl Runner {
                 return Ok(Some(Answer::Workbench(Box::new(self.workbench(shown)?))));
             }
             BuildRequest::Menu { topic } => {
+                let is_addition = matches!(topic, Topic::Addition { .. });
+                if let Some(old) =
+                    self.builder.blueprint.take_if(|it| is_addition && it.has_old_library())
+                {
+                    self.builder.blueprint = Some(Blueprint::new(&self.files, Some(old))?);
+                    self.revision += 1;
+                }
                 return Ok(Some(Answer::Menu(menus::menu(
                     self.builder.blueprint(&self.files)?,
                     &topic,

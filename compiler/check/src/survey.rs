@@ -7,7 +7,7 @@ mod terms;
 
 pub use choices::{Choice, HOLE};
 pub use fitter::{Fitter, Word};
-pub use samples::{Call, Import};
+pub use samples::{Call, Given, Import};
 
 use crate::builder::{Enclosing, Role};
 use crate::checker::Checker;

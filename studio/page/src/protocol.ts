@@ -62,6 +62,11 @@ units: Array<[string, number]>, };
  */
 export type Answer = { "to": "frame", "body": Frame } | { "to": "program", "body": Program } | { "to": "placements", "body": Array<Placement> } | { "to": "regions", "body": Array<SceneRegion> } | { "to": "history", "body": History } | { "to": "inspect", "body": Inspection } | { "to": "events", "body": MarkPage } | { "to": "check", "body": Array<Diagnostic> } | { "to": "draft", "body": number } | { "to": "welcome", "body": Welcome | null } | { "to": "workbench", "body": Workbench } | { "to": "menu", "body": Menu } | { "to": "values", "body": Array<LiveAgent> } | { "to": "hunts", "body": Hunts } | { "to": "status", "body": Status };
 
+/**
+ * A transition. With no `from`, it leads from any state.
+ */
+export type Arrow = { from: string | null, to: string, condition: string, at: Spot, };
+
 export type Ask = { kind: AskKind, label: string, suggestion: string, };
 
 export type AskKind = "name" | "code" | "words" | "number" | "angle" | "point" | "route" | "area";
@@ -395,11 +400,7 @@ ranges: Array<[string, string, string]>,
  */
 aim: [string, boolean] | null, runs: number, };
 
-export type Hunts = {
-/**
- * What can vary: its name, its value, and a low and a high one to suggest.
- */
-variables: Array<[string, string, string, string]>, measures: Array<string>, latest: Hunt | null, };
+export type Hunts = { variables: Array<Variable>, measures: Array<string>, latest: Hunt | null, };
 
 /**
  * docs/why.md describes the keys that this shares with an explanation.
@@ -483,11 +484,7 @@ export type Machine = {
 /**
  * The name of each, and where it stands.
  */
-states: Array<[string, Spot]>,
-/**
- * From a state or from any, to where, on what condition, and where it stands.
- */
-transitions: Array<[string | null, string, string, Spot]>, };
+states: Array<[string, Spot]>, transitions: Array<Arrow>, };
 
 /**
  * How a factory came by its value.
@@ -908,6 +905,11 @@ owner: string, name: string, kind: LiteralKind, unit: string, value: number,
  * The value in the file.
  */
 saved: number, whole: boolean, place: Place, };
+
+/**
+ * What can vary, with the ends of a range to suggest.
+ */
+export type Variable = { name: string, value: string, low: string, high: string, };
 
 /**
  * A predicted position in metres, and the seconds from now.

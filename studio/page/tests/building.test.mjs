@@ -1,17 +1,24 @@
 // Whole actors, built without typing code.
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { openBuilder, startFrom } from "./builder.mjs";
 import { ROOT, eventually, shows } from "./harness.mjs";
 import { isAllInSight } from "./sight.mjs";
 import { FERRY } from "./studio.mjs";
 import { studioTest } from "./suite.mjs";
+import { followTutorial } from "./tutorial.mjs";
 
 function isSound(builder) {
   builder.ease("fmt", "--check");
   assert.match(builder.ease("run"), /ok/);
 }
+
+studioTest("the tutorial's steps give the tutorial's program", async (workshop) => {
+  const it = await followTutorial(workshop, ({ page }, view) => isAllInSight(page, `tutorial-${view}`));
+  assert.equal(it.text(), /```actor\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/building.md"), "utf8"))[1]);
+  isSound(it);
+});
 
 studioTest("gives a ship an engineer of its own, with a curve, a rule and a priority", async (workshop) => {
   const it = await startFrom(workshop, "A ship");
@@ -53,11 +60,10 @@ studioTest("gives a ship an engineer of its own, with a curve, a rule and a prio
   await it.get("slider", "Priority of engineer GoSlowly for Craft").fill("12");
   await it.has("{\n  priority = 6\n  relevance");
   await isAllInSight(it.page, "build-engineer");
-  await it.show("Crossing", "scenario Crossing");
-  await it.enter(it.get("textbox", "Time", it.entry("duration")), "90");
-  await it.has("duration 90 min");
-  await it.show("GoSlowly", "engineer GoSlowly for Craft");
-  isSound(it);
+  // The new concern outweighs the wish to stop, so the ship never docks.
+  await it.runToEnd();
+  await shows(it.page.getByRole("tabpanel", { name: "Expectations" }), /broken\s+eventually own.voyage.done/);
+  it.ease("fmt", "--check");
 
   await it.press("Change engineer GoSlowly for Craft");
   await it.choose("Rename");

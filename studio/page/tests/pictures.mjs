@@ -1,7 +1,8 @@
-// Takes the pictures of docs/studio.md.
+// Takes the pictures of docs/studio.md and docs/building.md.
 import { join } from "node:path";
 import { ROOT, Workshop, launchBrowser, shows } from "./harness.mjs";
 import { FERRY, Studio } from "./studio.mjs";
+import { followTutorial } from "./tutorial.mjs";
 
 const PICTURES = {
   studio: [FERRY, "light", ferryInMidTurn],
@@ -50,6 +51,13 @@ async function widerBerth(studio) {
   await studio.tab("Tuning");
 }
 
+async function take({ page }, name) {
+  await page.getByRole("heading", { level: 1 }).click();
+  // Tracks and plots come a little after the frame.
+  await page.waitForTimeout(2000);
+  await page.screenshot({ path: join(ROOT, "docs", `${name}.png`) });
+}
+
 const browser = await launchBrowser();
 const workshop = new Workshop(browser);
 try {
@@ -57,12 +65,10 @@ try {
     const server = await workshop.serve("studio", file);
     const studio = new Studio(await workshop.visit(server.address, { colorScheme }), server);
     await arrange(studio);
-    await studio.page.getByRole("heading", { level: 1 }).click();
-    // Tracks and plots come a little after the frame.
-    await studio.page.waitForTimeout(2000);
-    await studio.page.screenshot({ path: join(ROOT, "docs", `${name}.png`) });
+    await take(studio, name);
     await studio.page.close();
   }
+  await followTutorial(workshop, (builder, name) => take(builder, `building-${name}`));
 } finally {
   await workshop.close();
   await browser.close();

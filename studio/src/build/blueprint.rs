@@ -37,6 +37,9 @@ pub struct Blueprint {
     pub files: Vec<File>,
     /// The index of each declaration in its file, by the place of its name.
     declared: HashMap<Span, usize>,
+    /// The project's folder and those of its libraries, and how they stood.
+    searched: Vec<PathBuf>,
+    stamps: Vec<(PathBuf, Option<std::time::SystemTime>)>,
     /// What has led to each of the latest editions, oldest first.
     splices: Vec<BTreeMap<String, Splice>>,
 }
@@ -56,7 +59,10 @@ impl Blueprint {
         let mut project = Project::new(&disk, root);
         // At the end of the text, these leave every offset as it is, and they bring in no name.
         let of_std = saved.std().modules().map(|(name, _)| format!("std.{name}"));
-        let modules = of_std.chain(folder::modules(root, &project.libraries()));
+        let libraries = project.libraries();
+        let searched = Vec::from_iter(libraries.iter().map(|it| &it.1).chain([&folder]).cloned());
+        let stamps = folder::stamps(searched.iter());
+        let modules = of_std.chain(folder::modules(root, &libraries));
         let uses = String::from_iter(modules.map(|it| format!("\nuse {it}.{{}}")));
         let (name, text) = (saved.sources().name(0), saved.sources().text(0));
         let survey = Survey::new(
@@ -75,7 +81,16 @@ impl Blueprint {
         let declarations = files.iter().flat_map(|it| it.module.declarations.iter().enumerate());
         let declared =
             declarations.filter_map(|(index, it)| Some((nodes::name(it)?.span, index))).collect();
-        let mut new = Self { edition: 0, survey, folder, files, declared, splices: Vec::new() };
+        let mut new = Self {
+            edition: 0,
+            survey,
+            folder,
+            files,
+            declared,
+            searched,
+            stamps,
+            splices: Vec::new(),
+        };
         if let Some(last) = last {
             let changed = last.files.iter().filter_map(|old| {
                 let text = new.file(&old.name).map_or("", |it| &it.1.text);
@@ -98,6 +113,11 @@ impl Blueprint {
         sources::own(saved).all(is_same)
             && sources::own(saved).count()
                 == self.files.iter().filter(|it| it.is_used && !it.is_std).count()
+    }
+
+    /// Whether a file that the program could use has come, gone or changed.
+    pub fn has_old_library(&self) -> bool {
+        folder::stamps(self.searched.iter()) != self.stamps
     }
 
     pub fn file(&self, name: &str) -> Option<(FileId, &File)> {

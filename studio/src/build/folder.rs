@@ -5,6 +5,7 @@ use ease_core::read_text;
 use ease_syntax::tree::{DeclarationKind, DefinitionKind, Module};
 use ease_syntax::{FileId, parse};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use walkdir::WalkDir;
 
 /// Files are looked for in a folder, and in so many levels of folders under it.
@@ -89,6 +90,19 @@ pub fn modules(root: &Path, libraries: &[(String, PathBuf)]) -> Vec<String> {
         }
     }
     all
+}
+
+/// When each `.actor` file in some folders was last changed.
+pub fn stamps<'a>(
+    folders: impl Iterator<Item = &'a PathBuf>,
+) -> Vec<(PathBuf, Option<SystemTime>)> {
+    let paths = folders.flat_map(|folder| {
+        files(folder, LEVELS).filter(|it| it.ends_with(".actor")).map(|it| folder.join(it))
+    });
+    paths
+        .map(|path| (path.metadata().and_then(|it| it.modified()).ok(), path))
+        .map(|it| (it.1, it.0))
+        .collect()
 }
 
 /// The files that `load` might read.

@@ -2,7 +2,7 @@
 
 use super::blueprint::{Blueprint, on_one_line};
 use super::nodes;
-use crate::protocol::{self, Action, Find, HuntPlan, Hunts};
+use crate::protocol::{self, Action, Find, HuntPlan, Hunts, Variable};
 use crate::sources;
 use ease_check::{Checked, Tunable};
 use ease_core::Program;
@@ -171,12 +171,11 @@ fn as_scenario(blueprint: &Blueprint, checked: &Checked, call: &str, seed: u64) 
     Some(Action::new("Keep it as a scenario", [step]).named(blueprint.free_name(&stem, end)))
 }
 
-/// A value's name and text, and the ends of a range around it.
 fn variable(
     blueprint: &Blueprint,
     checked: &Checked,
     (name, tunable): (String, Tunable),
-) -> Option<(String, String, String, String)> {
+) -> Option<Variable> {
     let span = written(blueprint, checked, &tunable)?;
     let (number, unit) = nodes::amount(tunable.written.as_ref()?)?;
     let unit =
@@ -191,7 +190,7 @@ fn variable(
         Some(typical) if number == 0.0 => [format!("-{typical}"), typical],
         _ => [show((number / 2.0).min(number * 2.0)), show((number / 2.0).max(number * 2.0))],
     };
-    Some((name, on_one_line(blueprint.text(span)), low, high))
+    Some(Variable { name, value: on_one_line(blueprint.text(span)), low, high })
 }
 
 pub fn view(

@@ -13,7 +13,8 @@ const METRES_IN_A_DEGREE: f64 = 111_000.0;
 
 /// With no more decimals than it takes to tell values apart that differ by `grain`.
 fn rounded(value: f64, grain: f64) -> String {
-    let step = 10f64.powf(grain.max(1e-9).log10().floor());
+    let steps = std::iter::successors(Some(1e9), |it| Some(it / 10.0));
+    let step: f64 = steps.take(19).find(|&it| it <= grain).unwrap_or(1e-9);
     significant((value / step).round() * step, 12)
 }
 

@@ -10,6 +10,7 @@ use ease_check::{Checked, codes};
 use ease_core::{Program, read_text};
 use ease_run::{Error, Run, files};
 use ease_syntax::edit::{self, Edit};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 impl Runner {
@@ -61,9 +62,8 @@ impl Runner {
     pub(super) fn note_typed_edits(&mut self) -> Result<(), Error> {
         let saved = self.files.saved();
         let names = sources::own(saved).map(|it| sources::name(saved, it));
-        let texts = self.on_disk(std::collections::BTreeSet::from_iter(
-            names.chain(self.builder.history.names().cloned()),
-        ));
+        let texts =
+            self.on_disk(BTreeSet::from_iter(names.chain(self.builder.history.names().cloned())));
         let is_news = |(name, text): &(String, String)| {
             sources::own_called(saved, name).is_some_and(|it| saved.sources().text(it) != text)
         };
@@ -77,40 +77,32 @@ impl Runner {
     /// Checks the texts, and makes the fixes that go with an edit: an `origin` that it needs comes,
     /// and a `use` that it has left idle goes.
     fn mended(&self, mut texts: Texts) -> Result<(Texts, Checked), Error> {
-        let saved = self.files.saved();
-        let was_there = |message: &str| saved.diagnostics().iter().any(|it| it.message == message);
+        let check = |texts: &Texts| {
+            self.files.check_with(texts.iter().map(|(name, it)| (&**name, &*it.1)).collect())
+        };
+        let was_there =
+            |message: &str| self.files.saved().diagnostics().iter().any(|it| it.message == message);
+        let mut checked = check(&texts)?;
         for code in [codes::NO_ORIGIN, codes::UNUSED_IMPORT] {
-            let checked = self
-                .files
-                .check_with(texts.iter().map(|(name, it)| (&**name, &*it.1)).collect())?;
             let due = checked
                 .diagnostics()
                 .iter()
                 .filter(|it| it.code == code && !was_there(&it.message));
-            let edits = Vec::<&Edit>::from_iter(
-                due.filter_map(|it| it.fixes.first()).flat_map(|it| &it.edits),
-            );
-            let is_last = checked
-                .diagnostics()
-                .iter()
-                .all(|it| it.code != codes::UNUSED_IMPORT || was_there(&it.message));
-            if edits.is_empty() && is_last {
-                return Ok((texts, checked));
+            let mut by_file = BTreeMap::<u32, Vec<&Edit>>::new();
+            for edit in due.filter_map(|it| it.fixes.first()).flat_map(|it| &it.edits) {
+                by_file.entry(edit.0.file.0).or_default().push(edit);
             }
-            for file in
-                sources::own(&checked).filter(|file| edits.iter().any(|it| it.0.file.0 == *file))
-            {
-                let text = checked.sources().text(file);
-                let new = edit::apply(text, edits.iter().copied().filter(|it| it.0.file.0 == file));
-                texts
-                    .entry(sources::name(&checked, file))
-                    .or_insert((text.to_owned(), String::new()))
-                    .1 = new;
+            if by_file.is_empty() {
+                continue;
+            }
+            for (file, edits) in by_file {
+                let (name, text) = (sources::name(&checked, file), checked.sources().text(file));
+                texts.entry(name).or_insert((text.to_owned(), String::new())).1 =
+                    edit::apply(text, edits);
             }
             texts = steps::tidied(texts)?;
+            checked = check(&texts)?;
         }
-        let checked =
-            self.files.check_with(texts.iter().map(|(name, it)| (&**name, &*it.1)).collect())?;
         Ok((texts, checked))
     }
 

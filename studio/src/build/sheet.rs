@@ -5,7 +5,9 @@ use super::blueprint::{Blueprint, on_one_line};
 use super::nodes::{self, Container, Formula};
 use super::outline::kind_of;
 use super::parts::Parts;
-use crate::protocol::{Action, Addition, AskKind, Entry, FormField, Machine, Place, Sheet, Topic};
+use crate::protocol::{
+    Action, Addition, Arrow, AskKind, Entry, FormField, Machine, Place, Sheet, Topic,
+};
 use ease_check::Fitter;
 use ease_syntax::tree::*;
 use ease_syntax::{Span, line_column};
@@ -46,7 +48,12 @@ fn machine(blueprint: &Blueprint, whole: Container) -> Option<Machine> {
             let MemberKind::When { condition, target, .. } = &member.kind else { return None };
             let (from, condition) =
                 (from.state.map(|it| it.text.clone()), on_one_line(blueprint.text(condition.span)));
-            Some((from, target_name(target).to_owned(), condition, blueprint.spot(member.span)))
+            Some(Arrow {
+                from,
+                to: target_name(target).to_owned(),
+                condition,
+                at: blueprint.spot(member.span),
+            })
         })
     });
     (!states.is_empty()).then(|| Machine { states, transitions: transitions.collect() })

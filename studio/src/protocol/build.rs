@@ -176,8 +176,17 @@ pub struct Knob {
 pub struct Machine {
     /// The name of each, and where it stands.
     pub states: Vec<(String, Spot)>,
-    /// From a state or from any, to where, on what condition, and where it stands.
-    pub transitions: Vec<(Option<String>, String, String, Spot)>,
+    pub transitions: Vec<Arrow>,
+}
+
+/// A transition. With no `from`, it leads from any state.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Arrow {
+    pub from: Option<String>,
+    pub to: String,
+    pub condition: String,
+    pub at: Spot,
 }
 
 /// Points that are written out, to be dragged on the map.
@@ -384,10 +393,19 @@ pub struct HuntPlan {
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Hunts {
-    /// What can vary: its name, its value, and a low and a high one to suggest.
-    pub variables: Vec<(String, String, String, String)>,
+    pub variables: Vec<Variable>,
     pub measures: Vec<String>,
     pub latest: Option<Hunt>,
+}
+
+/// What can vary, with the ends of a range to suggest.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Variable {
+    pub name: String,
+    pub value: String,
+    pub low: String,
+    pub high: String,
 }
 
 #[derive(Serialize)]

@@ -243,6 +243,8 @@ fn the_library_has_the_agents_of_the_project_its_libraries_and_std_that_fit_the_
         "{}",
         it.text()
     );
+    it.folder.write("boat/late.actor", "manager Late {}\n");
+    assert!(labels(&it.additions("Skipper", "Step")).contains(&"Late"));
     // An agent is not offered to itself.
     assert!(!labels(&it.additions("Lazy", "Contract")).contains(&"Lazy"));
 }
@@ -315,7 +317,10 @@ fn a_name_or_a_text_stays_what_it_is() {
 fn a_search_is_watched_stopped_opened_and_kept() {
     let it = Builder::of(CART);
     let variables = it.studio.get("hunts")["variables"].take();
-    assert_eq!(variables[0], json!(["goal", "300 m", "150 m", "600 m"]));
+    assert_eq!(
+        variables[0],
+        json!({"name": "goal", "value": "300 m", "low": "150 m", "high": "600 m"})
+    );
     let hunt = |high: &str, runs: u64| {
         let plan = json!({"is_tuning": false, "ranges": [["goal", "150 m", high]], "aim": null, "runs": runs});
         it.studio.ask("start_hunt", json!({"plan": plan}));

@@ -21,17 +21,23 @@ pub struct Import {
 /// An agent, a model or a state, with all the arguments that it needs.
 pub struct Call {
     pub name: String,
-    /// Each value, with its parameter's name and type.
-    pub arguments: Vec<(String, String, String)>,
+    pub arguments: Vec<Given>,
     /// Such as `for other in self.traffic`, if an argument comes from a list.
     pub for_each: Option<String>,
     pub imports: Vec<Import>,
 }
 
+/// An argument, with its parameter's name and type.
+pub struct Given {
+    pub value: String,
+    pub name: String,
+    pub ty: String,
+}
+
 impl Call {
     pub fn code(&self) -> String {
         let mut is_named = false;
-        let arguments = self.arguments.iter().map(|(value, name, _)| {
+        let arguments = self.arguments.iter().map(|Given { value, name, .. }| {
             // A name says what it is. After the first that is named, all have to be.
             is_named |= !value.starts_with(char::is_alphabetic) || value.contains('(');
             if is_named { format!("{name}: {value}") } else { value.clone() }
@@ -242,12 +248,12 @@ impl Fitter<'_> {
             Some(_) => self.mention(declared),
             None => self.checker.source(declared).to_owned(),
         };
-        let mut arguments = Vec::<(String, String, String)>::new();
+        let mut arguments = Vec::<Given>::new();
         for parameter in signature.parameters.iter().filter(|it| it.default.is_none()) {
             let ty = self.checker.type_text(parameter.ty);
-            let times = 1 + arguments.iter().filter(|it| it.2 == ty).count();
+            let times = 1 + arguments.iter().filter(|it| it.ty == ty).count();
             let value = self.argument(parameter, times as f64, &mut for_each)?;
-            arguments.push((value, parameter.name.clone(), ty));
+            arguments.push(Given { value, name: parameter.name.clone(), ty });
         }
         Some(Call { name, arguments, for_each, imports: self.take_imports() })
     }

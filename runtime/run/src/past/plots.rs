@@ -93,10 +93,13 @@ impl Plot {
     }
 }
 
+/// An expression, and the name of its series or why it has none.
+type AddedSeries = (String, Result<String, String>);
+
 /// A copy of the run, and the program that it had when the series were last added to it.
 struct Reader {
     run: Run,
-    series: Option<(Program, Vec<(String, Result<String, String>)>)>,
+    series: Option<(Program, Vec<AddedSeries>)>,
 }
 
 #[derive(Default)]

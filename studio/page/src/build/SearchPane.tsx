@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import type { Find, Hunt, Hunts } from "../protocol";
-import { act, attempt, complaint } from "../state/actions";
-import { program, starts } from "../state/run";
+import type { Hunt, Hunts } from "../protocol";
+import { act, startScenario } from "../state/actions";
+import { program } from "../state/run";
 import { toggled } from "../ui/Tree";
 import { Empty, Form } from "../ui/parts";
 import { perform } from "./perform";
@@ -22,10 +22,14 @@ export function SearchPane() {
 }
 
 function Plan({ variables, measures }: Hunts) {
-  const chosen = variables.filter(([name]) => varied.value.has(name));
+  const chosen = variables.filter(({ name }) => varied.value.has(name));
   const start = (form: FormData) => {
     const text = (name: string) => form.get(name) as string;
-    const ranges = chosen.map(([name]): [string, string, string] => [name, text(`low ${name}`), text(`high ${name}`)]);
+    const ranges = chosen.map(({ name }): [string, string, string] => [
+      name,
+      text(`low ${name}`),
+      text(`high ${name}`),
+    ]);
     const aim = JSON.parse(text("aim")) as [string, boolean] | null;
     act("start_hunt", { plan: { is_tuning: text("kind") === "tuning", ranges, aim, runs: Number(text("runs")) } });
   };
@@ -37,7 +41,7 @@ function Plan({ variables, measures }: Hunts) {
       {variables.length === 0 && (
         <p class="muted">Nothing can vary yet. In the menu of a number, choose "Make it a parameter".</p>
       )}
-      {variables.map(([name, value, low, high]) => (
+      {variables.map(({ name, value, low, high }) => (
         <div key={name} class="inline variable">
           <label class="inline grow">
             <input
@@ -95,11 +99,6 @@ function Plan({ variables, measures }: Hunts) {
   );
 }
 
-async function open({ call, seed }: Find) {
-  complaint.value = await attempt("start", { call, seed });
-  starts.value += 1;
-}
-
 function Outcome({ title, progress, report, finds }: Hunt) {
   const [stage, runs, most] = progress ?? [];
   const element = useRef<HTMLElement>(null);
@@ -121,7 +120,7 @@ function Outcome({ title, progress, report, finds }: Hunt) {
           <b>{find.kind}</b>
           <code>{find.call}</code>
           <div class="choices">
-            <button class="primary" onClick={() => void open(find)}>
+            <button class="primary" onClick={() => void startScenario(find.call, find.seed)}>
               Open it
             </button>
             {find.keep && <button onClick={() => find.keep && void perform(find.keep)}>{find.keep.title}</button>}

@@ -1,4 +1,5 @@
 import type { Sheet } from "../protocol";
+import { startScenario } from "../state/actions";
 import { program } from "../state/run";
 import { actorName } from "../state/selection";
 import { SourceLink } from "../ui/parts";
@@ -28,7 +29,16 @@ export function SheetPane({ sheet }: { sheet: Sheet }) {
 /** Says whose values stand beside the parts. */
 function Liveness({ sheet: { entry, key } }: { sheet: Sheet }) {
   const all = liveAgents.value;
-  if (entry.kind === "scenario" && all.length === 0) return <>It is not the one that is running.</>;
+  if (entry.kind === "scenario" && program.value?.call.split("(")[0]?.trim() !== key.name) {
+    return (
+      <>
+        The map shows another scenario.{" "}
+        <button class="primary" onClick={() => void startScenario(key.name, "0")}>
+          Show this one
+        </button>
+      </>
+    );
+  }
   if (!AGENTS.includes(entry.kind)) return null;
   if (all.length === 0) {
     return (

@@ -2,10 +2,10 @@ import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Standing } from "../changes/Standing";
 import type { Program } from "../protocol";
-import { act, attempt, complaint } from "../state/actions";
+import { act, startScenario } from "../state/actions";
 import { connection } from "../state/api";
-import { program, starts } from "../state/run";
-import { VIEWS, dialog, instead, view } from "../state/selection";
+import { program } from "../state/run";
+import { VIEWS, dialog, view } from "../state/selection";
 import { isDark, prefersDark } from "../state/theme";
 import { CodeInput } from "../ui/CodeInput";
 import { IconButton } from "../ui/Icon";
@@ -57,10 +57,7 @@ function Scenario({ call, seed, scenarios }: Program) {
   }, [call, seed]);
   const start = async () => {
     const chosen = given.value.trim() ? `${name.value}(${given.value})` : name.value;
-    complaint.value = await attempt("start", { call: chosen, seed: sown.value });
-    if (complaint.value !== null) return;
-    instead.value = "";
-    starts.value += 1;
+    if (!(await startScenario(chosen, sown.value))) return;
     // Space should now play, and not press the button again.
     document.querySelector<HTMLElement>(".timeline")?.focus();
   };

@@ -4,8 +4,8 @@ import { clamp } from "../numbers";
 import type { Plotted } from "../protocol";
 import { type Details, type Question, type RequestName, ask, reasonFor } from "./api";
 import { eventFilter } from "./events";
-import { epoch, history, setStatus, status } from "./run";
-import { drawer } from "./selection";
+import { epoch, history, setStatus, starts, status } from "./run";
+import { drawer, instead } from "./selection";
 
 type Change = Exclude<RequestName, Question>;
 
@@ -45,6 +45,15 @@ function complainOf(outcome: Promise<string | null>) {
 
 export function act<Name extends Change>(name: Name, details: Details<Name>) {
   complainOf(attempt(name, details));
+}
+
+/** Says whether it has started. */
+export async function startScenario(call: string, seed: string): Promise<boolean> {
+  complaint.value = await attempt("start", { call, seed });
+  if (complaint.value !== null) return false;
+  instead.value = "";
+  starts.value += 1;
+  return true;
 }
 
 const waiting = new Map<string, { details: unknown; outcome: Promise<string | null> }>();

@@ -4,7 +4,7 @@ use crate::build::actions::{REPLIES, REPLY};
 use crate::build::blueprint::{Blueprint, on_one_line};
 use crate::build::nodes::{self, Container};
 use crate::protocol::{Action, Ask, AskKind, Menu, Offer};
-use ease_check::{Call, Fitter, PRELUDE};
+use ease_check::{Call, Fitter, Given, PRELUDE};
 use ease_syntax::Span;
 use ease_syntax::tree::{Declaration, Definition, DefinitionKind};
 use std::collections::HashSet;
@@ -80,10 +80,10 @@ fn describe(
 
 /// Has the first point or route that was only made up picked on the map.
 fn ask_for_place(call: &mut Call, asks: &mut Vec<Ask>) {
-    let is_made_up = |it: &&mut (String, String, String)| {
-        it.0.starts_with(['(', '[']) && ["Point", "List<Point>"].contains(&&*it.2)
+    let is_made_up = |it: &&mut Given| {
+        it.value.starts_with(['(', '[']) && ["Point", "List<Point>"].contains(&&*it.ty)
     };
-    if let Some((value, name, ty)) = call.arguments.iter_mut().find(is_made_up) {
+    if let Some(Given { value, name, ty }) = call.arguments.iter_mut().find(is_made_up) {
         let (kind, noun) =
             if ty == "Point" { (AskKind::Point, "point") } else { (AskKind::Route, "list") };
         *value = REPLIES[asks.len()].to_owned();
