@@ -37,9 +37,14 @@ pub struct Builder {
     hunt: Option<Hunt>,
 }
 
-fn would_break(error: &Diagnostic) -> Error {
+/// `text` is that of the file with the error.
+fn would_break(error: &Diagnostic, text: &str) -> Error {
     let reason = [std::slice::from_ref(&error.message), &error.help].concat().join("; ");
-    Error::refused(format!("That would break the program, so nothing has changed: {reason}"))
+    let number = ease_syntax::line_column(text, error.span.start).line as usize;
+    let line = text.lines().nth(number - 1).unwrap_or_default().trim();
+    Error::refused(format!(
+        "That would break the program, so nothing has changed. In `{line:.120}`: {reason}"
+    ))
 }
 
 impl Builder {

@@ -52,7 +52,7 @@ pub use outside::{Setting, TextError};
 pub use project::{Disk, MANIFEST, Project, is_library_name};
 pub use sources::{Loader, Sources};
 use std::sync::Arc;
-pub use survey::{Call, Choice, Fitter, Given, HOLE, Import, Survey, Word};
+pub use survey::{Call, Choice, Fitter, Given, HOLE, Import, Survey, Word, in_words};
 use tables::Tables;
 pub use tunables::{Tunable, TunableKind};
 

@@ -8,6 +8,7 @@ mod terms;
 pub use choices::{Choice, HOLE};
 pub use fitter::{Fitter, Word};
 pub use samples::{Call, Given, Import};
+pub use terms::in_words;
 
 use crate::builder::{Enclosing, Role};
 use crate::checker::Checker;
@@ -20,7 +21,7 @@ use crate::{Checked, Finder, Std};
 use ease_ir::Limits;
 use ease_syntax::tree::{Expr, ExprKind, Member, MemberKind};
 use ease_syntax::{FileId, Span};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// All that decides what may be written in one place.
 #[derive(Clone, Default)]
@@ -83,6 +84,20 @@ impl Survey {
     /// Where the name that is used at a place is declared.
     pub fn declared_at(&self, name: Span) -> Option<Span> {
         Some(self.checked.tables.symbol(*self.symbols.get(&name)?).span)
+    }
+
+    /// Where the name that is declared at a place is used, in order. For a contract without a name,
+    /// that place is its agent's name in it.
+    pub fn mentions_of(&self, declared: Span) -> Vec<Span> {
+        let index = self.checked.index();
+        let named = index
+            .uses()
+            .iter()
+            .filter(|it| index.symbols()[it.1.0].span == declared)
+            .map(|it| it.0);
+        let unnamed =
+            index.unnamed_contract_uses().iter().filter(|it| it.1 == declared).map(|it| it.0);
+        BTreeSet::from_iter(named.chain(unnamed)).into_iter().collect()
     }
 
     /// Whether the agent or model whose name is declared at `guest` can work in the body of `host`.
@@ -169,7 +184,10 @@ impl Checker {
             let (span, unit) = (expr.span, tables.source(unit.span).to_owned());
             let literal =
                 Literal { span, is_coordinate: false, si: value * size, value: *value, unit };
-            notes.literals.entry(dim).or_default().push(literal);
+            let known = notes.literals.entry(dim).or_default();
+            known.extend(
+                Some(literal).filter(|it| known.last().is_none_or(|last| last.span != it.span)),
+            );
         }
         if let (ExprKind::Vector(parts), Some(_)) = (&expr.kind, tables.position_size(ty)) {
             let latest =

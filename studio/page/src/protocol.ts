@@ -67,9 +67,13 @@ export type Answer = { "to": "frame", "body": Frame } | { "to": "program", "body
  */
 export type Arrow = { from: string | null, to: string, condition: string, at: Spot, };
 
-export type Ask = { kind: AskKind, label: string, suggestion: string, };
+export type Ask = { kind: AskKind, label: string, suggestion: string,
+/**
+ * The menu from which the reply is chosen.
+ */
+topic: Topic | null, };
 
-export type AskKind = "name" | "code" | "words" | "number" | "angle" | "point" | "route" | "area";
+export type AskKind = "name" | "code" | "operand" | "words" | "number" | "angle" | "point" | "route" | "area";
 
 /**
  * A contract, a step, a state, a plan or a placement.
@@ -88,6 +92,8 @@ item: number | null, branches: Array<Branch>, };
  * The requests of the Build view.
  */
 export type BuildRequest = { "ask": "workbench", shown: Key | null, } | { "ask": "menu", topic: Topic, } | { "ask": "values", key: Key, actor: string | null, } | { "ask": "act", action: Action, replies: Array<Reply>, } | { "ask": "undo" } | { "ask": "redo" } | { "ask": "hunts" } | { "ask": "start_hunt", plan: HuntPlan, } | { "ask": "stop_hunt" };
+
+export type Button = { label: string, doc: string, topic: Topic, };
 
 /**
  * The type and the default are as the source has them.
@@ -258,9 +264,9 @@ text: string | null, fields: Array<FormField>,
  */
 priority: [number, Action] | null, entries: Array<Entry>,
 /**
- * What can be added to it, each with a button's label.
+ * What can be added to it.
  */
-additions: Array<[string, Topic]>,
+additions: Array<Button>,
 /**
  * The checker's errors and warnings.
  */
@@ -302,6 +308,10 @@ group: Array<string>, score: number | null, alternative: Alternative | null, eng
 requirements: Array<Removal>, curve: Curve | null, };
 
 export type Find = { kind: string, call: string, seed: string,
+/**
+ * The tick at which it fails.
+ */
+tick: number | null,
 /**
  * Puts it into the source.
  */
@@ -438,7 +448,7 @@ scale: number | null,
  */
 action: Action, };
 
-export type Layout = "prefix" | "infix" | "row";
+export type Layout = "prefix" | "infix" | "folded" | "row";
 
 /**
  * An agent on its way out.
@@ -569,7 +579,11 @@ export type Offer = { group: string, label: string, doc: string | null,
  */
 parameters: Array<string>,
 /**
- * With none, `doc` ends with the reason.
+ * In the menu of a question, its reply.
+ */
+reply: string | null,
+/**
+ * With neither, `doc` ends with the reason.
  */
 action: Action | null, };
 
@@ -737,6 +751,10 @@ export type Severity = "error" | "warning";
  */
 export type Shape = { label: string, is_closed: boolean, corners: Array<Corner>,
 /**
+ * Its points, if they are loaded or worked out, and so have no corners to drag.
+ */
+fixed: Array<[number, number]>,
+/**
  * A placement's heading, with an action that asks for an angle.
  */
 heading: [number, Action] | null, };
@@ -881,7 +899,7 @@ scores: Array<Array<number | null>>, };
 /**
  * What a menu is about.
  */
-export type Topic = { "about": "part", at: Spot, } | { "about": "entry", at: Spot, } | { "about": "addition", into: Spot, of: Addition, } | { "about": "program" };
+export type Topic = { "about": "part", at: Spot, } | { "about": "entry", at: Spot, } | { "about": "addition", into: Spot, of: Addition, } | { "about": "condition", at: Spot, } | { "about": "uses", at: Spot, } | { "about": "program" };
 
 export type Transition = {
 /**
@@ -909,7 +927,7 @@ saved: number, whole: boolean, place: Place, };
 /**
  * What can vary, with the ends of a range to suggest.
  */
-export type Variable = { name: string, value: string, low: string, high: string, };
+export type Variable = { name: string, value: string, is_parameter: boolean, low: string, high: string, };
 
 /**
  * A predicted position in metres, and the seconds from now.

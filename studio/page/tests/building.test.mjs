@@ -40,7 +40,7 @@ studioTest("gives a ship an engineer of its own, with a curve, a rule and a prio
   await it.add("engineer GoSlowly for Craft", "More", "A relevance");
   await it.has("relevance = ramp(");
   const relevance = it.entry("relevance");
-  await relevance.getByRole("button", { name: /^Change self.traffic/ }).click();
+  await relevance.getByRole("button", { name: /^Change min/ }).click();
   await isAllInSight(it.page, "build-menu");
   await it.page.keyboard.press("Escape");
   await relevance.getByRole("button", { name: /^Change ramp/ }).click();
@@ -57,6 +57,11 @@ studioTest("gives a ship an engineer of its own, with a curve, a rule and a prio
   await it.get("combobox", "Unit of Speed", it.entry("require (speed)")).selectOption("m/s");
   await it.has("speed <= 9.7744 m/s");
   await shows(it.get("status", "Value of speed <= 9.7744 m/s"), /^true$/);
+  await it.get("textbox", "Speed", it.entry("require (speed)")).fill("15");
+  await it.page.keyboard.press("Tab");
+  await it.has("speed <= 15 m/s");
+  await it.get("combobox", "Unit of Speed", it.entry("require (speed)")).selectOption("kt");
+  await it.has("speed <= 15 kt");
   await it.get("slider", "Priority of engineer GoSlowly for Craft").fill("12");
   await it.has("{\n  priority = 6\n  relevance");
   await isAllInSight(it.page, "build-engineer");
@@ -104,8 +109,10 @@ studioTest("gives an aircraft a mission of states, drawn on the diagram", async 
   await it.pick([0.4, 0.3]);
   await it.has("use std.craft.{FollowRoute, GoTo, Loiter}");
   await it.drag(it.box("Outbound"), it.box("Holding"));
+  await it.choose("steps.done");
   await it.has("when steps.done -> Holding");
   await it.drag(it.box("Holding"), it.box("done"));
+  await it.choose("elapsed >");
   await it.has(/when elapsed > .* -> done/);
   await it.change("elapsed", "now", it.entry("when → done"));
   await it.has(/when now > .* -> done/);
@@ -115,10 +122,10 @@ studioTest("gives an aircraft a mission of states, drawn on the diagram", async 
   await it.drag(it.row("HoldSpeed").locator(".branch"), it.row("Outbound").locator(".branch"));
   await it.has("state Outbound {\n    contract HoldSpeed(300 kt)\n");
 
-  await it.row("transit = FollowRoute").click();
-  await it.forest.press("Delete");
-  await it.dialog.getByRole("textbox").press("Enter");
-  await shows(it.dialog.getByRole("alert"), /would break the program.*`transit`/);
+  await it.show("Pilot", "actor Pilot for Aircraft");
+  await it.press("Change parameter route: List<Point>");
+  await it.choose("Remove it");
+  await shows(it.dialog.getByRole("alert"), /would break the program.*contract transit/);
   await it.page.keyboard.press("Escape");
   await it.show("Transit", "scenario Transit");
   await it.change("own.transit.done", "own.Mission is Holding");
@@ -137,6 +144,10 @@ studioTest("sets a crowd's scene on the map, at any width", async (workshop) => 
   await it.name("BENCH");
   await it.pick([0.45, 0.15], [0.6, 0.15], [0.6, 0.25]);
   await it.has(/const BENCH = region\(\[(\(.* m, .* m\)(, )?){3}\]\)/);
+  await shows(it.entry("constant BENCH"), /Nothing uses it yet/);
+  await it.add("constant BENCH", "Use it", "Add it to walls of Walk");
+  await it.has("Walk(to, KIOSK ++ BENCH)");
+  await it.show("Square", "scenario Square");
   await it.add("scenario Square", "Placement", "Walker in Person");
   await it.name("late");
   await isAllInSight(it.page, "build-picking");
@@ -145,12 +156,10 @@ studioTest("sets a crowd's scene on the map, at any width", async (workshop) => 
   await it.pick([0.3, 0.7]);
   await it.has(/place late = Walker\(to: \(.*\)\) in Person\(at: \(.*\)\)/);
   await it.add("scenario Square", "Expectation", "expect finally");
+  await it.choose("late.walk.done");
   await it.has("expect finally late.walk.done");
   await it.drag(it.get("button", "Move KIOSK, point 1"), [-20, 0]);
   await it.has(/KIOSK = region\(\[\(-1\.\d+ m, -1(\.0\d)? m\), \(1 m, -1 m\)/);
-  await it.show("Walker", "actor Walker for Pedestrian");
-  await it.change("KIOSK", "… ++ BENCH");
-  await it.has("Walk(to, KIOSK ++ BENCH)");
   isSound(it);
   await it.show("Square", "scenario Square");
   for (const width of [1280, 1024, 900]) {
@@ -168,6 +177,7 @@ studioTest("loads a chart and traffic from the project's folder", async (worksho
   await it.add("scenario Crossing", "Chart or tracks", "chart.geojson as a chart");
   await it.name("LAND");
   await it.has(/^origin \(.* deg, .* deg\)\n\nconst LAND: Region = load\("chart.geojson"\)$/m);
+  await it.show("Crossing", "scenario Crossing");
   await it.add("scenario Crossing", "Chart or tracks", "traffic.csv as traffic");
   await it.name("TRAFFIC");
   await it.has("place Replay(track) for track in TRAFFIC id track.id");
@@ -231,6 +241,7 @@ studioTest("does it all by keyboard, and lets a part be typed with completion", 
 studioTest("searches for a failure, opens it, and tunes it away", async (workshop) => {
   const it = await openBuilder(workshop, FERRY);
   const pane = await it.tab("Search");
+  await it.get("checkbox", "offset").uncheck();
   await it.get("checkbox", "KeepClear.gap").check();
   await it.get("textbox", "Lowest KeepClear.gap").fill("100 m");
   await it.get("spinbutton", "Runs, at most").fill("30");
@@ -239,7 +250,6 @@ studioTest("searches for a failure, opens it, and tunes it away", async (worksho
   await isAllInSight(it.page, "build-search");
   await it.press("Open it");
   await eventually(async () => assert.match(await it.get("textbox", "Arguments").inputValue(), /KeepClear.gap: /));
-  await it.runToEnd();
   await shows(it.page.getByRole("tabpanel", { name: "Expectations" }), /broken/);
 
   await it.enter(it.get("textbox", "Arguments"), "offset: 0 m");

@@ -7,7 +7,8 @@ import { eventually } from "./harness.mjs";
 function faultsInSight() {
   const root = document.querySelector("dialog[open]") ?? document.body;
   const nameOf = (it) => it.getAttribute("aria-label") ?? it.textContent.trim().slice(0, 40);
-  const shown = (selector) => [...root.querySelectorAll(selector)].filter((it) => it.checkVisibility());
+  const shown = (selector) =>
+    [...root.querySelectorAll(selector)].filter((it) => it.checkVisibility() && !it.closest("[inert]"));
   const faults = [];
   for (const part of [document.documentElement, ...shown("[role=tabpanel], [role=tablist], header, footer, dialog")]) {
     if (part.scrollWidth > part.clientWidth + 1) faults.push(`too wide: ${nameOf(part)}`);

@@ -38,6 +38,7 @@ export async function followTutorial(workshop, look) {
   await it.add("state Waiting", "Contract", "Stop");
   await it.has("contract Stop");
   await it.drag(it.box("Waiting"), it.box("Away"));
+  await it.choose("elapsed >");
   await set("when → Away", "Time", "1 min");
   await it.page.locator(".diagram").scrollIntoViewIfNeeded();
   await look(it, "states");
@@ -47,7 +48,6 @@ export async function followTutorial(workshop, look) {
   await it.name("course");
   await it.has("facing: course");
   await it.tab("Search");
-  await it.get("checkbox", "course").check();
   await it.get("textbox", "Lowest course").fill("180 deg");
   await it.get("textbox", "Highest course").fill("300 deg");
   return it;

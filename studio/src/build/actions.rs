@@ -1,7 +1,7 @@
 //! Short ways to write the actions that forms and menus hold.
 
 use super::blueprint::Blueprint;
-use crate::protocol::{Action, Ask, AskKind, Step};
+use crate::protocol::{Action, Ask, AskKind, Spot, Step, Topic};
 use ease_check::Import;
 use ease_syntax::Span;
 
@@ -15,14 +15,26 @@ impl Action {
     }
 
     #[must_use]
-    pub fn asking(mut self, kind: AskKind, label: impl Into<String>) -> Self {
-        self.asks.push(Ask { kind, label: label.into(), suggestion: String::new() });
+    pub fn asking(self, kind: AskKind, label: &str) -> Self {
+        self.suggesting(kind, label, "")
+    }
+
+    /// `at` is the place in which the condition will stand.
+    #[must_use]
+    pub fn asking_condition(mut self, kind: AskKind, label: &str, at: Spot) -> Self {
+        let topic = Some(Topic::Condition { at });
+        self.asks.push(Ask { kind, label: label.to_owned(), suggestion: String::new(), topic });
         self
     }
 
     #[must_use]
     pub fn suggesting(mut self, kind: AskKind, label: &str, suggestion: impl Into<String>) -> Self {
-        self.asks.push(Ask { kind, label: label.to_owned(), suggestion: suggestion.into() });
+        self.asks.push(Ask {
+            kind,
+            label: label.to_owned(),
+            suggestion: suggestion.into(),
+            topic: None,
+        });
         self
     }
 

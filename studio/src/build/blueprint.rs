@@ -8,7 +8,7 @@ use crate::sources;
 use ease_check::{Checked, Project, Survey};
 use ease_core::LocalDisk;
 use ease_run::Error;
-use ease_syntax::tree::{Declaration, DeclarationKind, MemberKind, Module, Parameter};
+use ease_syntax::tree::{Declaration, DeclarationKind, Function, MemberKind, Module, Parameter};
 use ease_syntax::{FileId, Span, parse};
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -170,6 +170,10 @@ impl Blueprint {
         all.find(|it| nodes::name(it).is_some_and(|it| it.text == key.name))
     }
 
+    pub fn is_unused(&self, declaration: &Declaration) -> bool {
+        declaration.name().is_some_and(|it| self.survey.mentions_of(it.span).is_empty())
+    }
+
     /// The declaration that a name stands for, where it is used.
     pub fn meant_by(&self, name: Span) -> Option<&Declaration> {
         let declared = self.survey.declared_at(name)?;
@@ -194,7 +198,15 @@ impl Blueprint {
         };
         match self.meant_by(name).map(|it| &it.kind) {
             Some(DeclarationKind::Definition(it)) => &it.parameters,
-            Some(DeclarationKind::Function(it)) => &it.parameters,
+            Some(DeclarationKind::Function(it)) => {
+                // Which of the prelude's overloads is meant is not known here.
+                let names = |it: &'_ Function| {
+                    Vec::from_iter(it.parameters.iter().map(|it| it.name.text.clone()))
+                };
+                let mut all = self.file_of(it.name.span).module.declarations.iter();
+                let differs = all.any(|other| matches!(&other.kind, DeclarationKind::Function(other) if other.name.text == it.name.text && names(other) != names(it)));
+                if differs { &[] } else { &it.parameters }
+            }
             _ => of_state().unwrap_or_default(),
         }
     }

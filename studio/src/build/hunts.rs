@@ -4,7 +4,7 @@ use super::blueprint::{Blueprint, on_one_line};
 use super::nodes;
 use crate::protocol::{self, Action, Find, HuntPlan, Hunts, Variable};
 use crate::sources;
-use ease_check::{Checked, Tunable};
+use ease_check::{Checked, Tunable, TunableKind};
 use ease_core::Program;
 use ease_ir::significant;
 use ease_run::Error;
@@ -123,10 +123,14 @@ impl Hunt {
         let finds = all.filter_map(|(kind, found)| {
             let (call, seed) = (found["call"].as_str()?, found["seed"].as_u64()?);
             let keep = as_scenario(blueprint, checked, call, seed);
+            let mut expectations = found["report"]["expectations"].as_array().into_iter().flatten();
+            let broken = expectations.find(|it| it["passed"] == false);
+            let about = found["of"].as_str().or(broken.and_then(|it| it["condition"].as_str()));
             Some(Find {
-                kind: kind.to_owned(),
+                kind: about.map_or(kind.to_owned(), |it| format!("{kind} of `{it}`")),
                 call: call.to_owned(),
                 seed: seed.to_string(),
+                tick: broken.and_then(|it| it["tick"].as_u64()),
                 keep,
             })
         });
@@ -151,7 +155,13 @@ impl Hunt {
         let keep = steps
             .collect::<Option<Vec<_>>>()
             .map(|steps| Action::new("Write the tuned values", steps));
-        vec![Find { kind: "The best values".to_owned(), call, seed: "0".to_owned(), keep }]
+        vec![Find {
+            kind: "The best values".to_owned(),
+            call,
+            seed: "0".to_owned(),
+            tick: None,
+            keep,
+        }]
     }
 }
 
@@ -187,10 +197,17 @@ fn variable(
             .to_owned()
     };
     let [low, high] = match blueprint.survey.fitter_at(span).and_then(|mut it| it.typical()) {
+        _ if unit == "deg" => [show(number - 30.0), show(number + 30.0)],
         Some(typical) if number == 0.0 => [format!("-{typical}"), typical],
         _ => [show((number / 2.0).min(number * 2.0)), show((number / 2.0).max(number * 2.0))],
     };
-    Some(Variable { name, value: on_one_line(blueprint.text(span)), low, high })
+    Some(Variable {
+        name,
+        value: on_one_line(blueprint.text(span)),
+        is_parameter: tunable.kind == TunableKind::Parameter,
+        low,
+        high,
+    })
 }
 
 pub fn view(

@@ -4,12 +4,14 @@ mod additions;
 mod entries;
 mod library;
 mod parts;
+mod removal;
 mod scenario;
+pub mod uses;
 
 use super::blueprint::{Blueprint, outdated};
 use super::nodes::{self, Container};
 use crate::protocol::{Action, Menu, Offer, Topic};
-use ease_check::Fitter;
+use ease_check::{Fitter, in_words};
 use ease_run::Error;
 
 impl Menu {
@@ -20,7 +22,8 @@ impl Menu {
     fn offer(&mut self, group: &str, label: impl Into<String>, action: Action) -> &mut Offer {
         let offer = Offer {
             group: group.to_owned(),
-            label: label.into(),
+            label: in_words(&label.into()),
+            reply: None,
             doc: None,
             parameters: Vec::new(),
             action: Some(action),
@@ -53,6 +56,26 @@ fn fitter_in<'a>(blueprint: &'a Blueprint, container: Container) -> Result<Fitte
     fitter.ok_or_else(|| Error::refused("mend the mistakes in this definition first"))
 }
 
+fn conditions(blueprint: &Blueprint, span: ease_syntax::Span) -> Result<Menu, Error> {
+    let container = nodes::container_around(&blueprint.file_of(span).module, span.start);
+    let mut fitter = match blueprint.survey.fitter_at(span) {
+        Some(fitter) => fitter,
+        None => fitter_in(blueprint, container.ok_or_else(outdated)?)?,
+    };
+    let (mut menu, mut all) = (Menu::new(""), fitter.conditions());
+    let is_likely = |code: &str| {
+        code == "steps.done" || code.starts_with("elapsed >") || code.ends_with(".done")
+    };
+    all.sort_by_key(|it| (!is_likely(&it.code), it.group != "Comparisons"));
+    for choice in all.into_iter().filter(|it| it.imports.is_empty()) {
+        let group = if is_likely(&choice.code) { "Often used" } else { choice.group };
+        let offer = menu.offer(group, &choice.code, Action::new("", []));
+        (offer.doc, offer.reply, offer.action) = (choice.doc, Some(choice.code), None);
+    }
+    menu.let_type(String::new(), Action::new("", []), Some(&mut fitter));
+    Ok(menu)
+}
+
 pub fn menu(blueprint: &Blueprint, topic: &Topic) -> Result<Menu, Error> {
     match topic {
         Topic::Part { at } => parts::menu(blueprint, blueprint.span(at)?),
@@ -63,6 +86,8 @@ pub fn menu(blueprint: &Blueprint, topic: &Topic) -> Result<Menu, Error> {
                 .ok_or_else(outdated)?;
             additions::menu(blueprint, container, *of)
         }
+        Topic::Condition { at } => conditions(blueprint, blueprint.span(at)?),
+        Topic::Uses { at } => uses::menu(blueprint, blueprint.span(at)?),
         Topic::Program => Ok(additions::declarations(blueprint)),
     }
 }

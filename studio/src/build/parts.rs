@@ -5,7 +5,7 @@ use super::blueprint::{Blueprint, on_one_line};
 use super::nodes::{self, without_brackets};
 use super::steps::as_operand;
 use crate::protocol::{Action, Amount, AskKind, Knob, Layout, Part, Shaping};
-use ease_check::{Fitter, PRELUDE};
+use ease_check::{Fitter, PRELUDE, in_words};
 use ease_syntax::tree::*;
 use std::collections::HashMap;
 
@@ -88,14 +88,35 @@ impl<'a> Parts<'a> {
         });
         let (head, children) =
             children(blueprint, expr).unwrap_or_else(|| (text.clone(), Vec::new()));
-        let parts = Vec::from_iter(children.into_iter().map(|(label, it)| self.part(it, label)));
+        let mut parts =
+            Vec::from_iter(children.into_iter().map(|(label, it)| self.part(it, label)));
+        if matches!(inner.kind, ExprKind::Vector(_)) && ty.as_deref() == Some("Point") {
+            parts
+                .iter_mut()
+                .zip(["east", "north"])
+                .for_each(|(it, way)| it.label = Some(way.to_owned()));
+        }
+        let words = Some(in_words(&text)).filter(|it| {
+            *it != text && matches!(inner.kind, ExprKind::Binary { op: BinaryOp::OrElse, .. })
+        });
         let layout = match inner.kind {
+            _ if words.is_some() => Layout::Folded,
             ExprKind::Binary { .. } => Layout::Infix,
             _ if is_written_point(inner) => Layout::Row,
             _ => Layout::Prefix,
         };
         let curve = self.curve(inner, &parts);
-        Part { at: blueprint.spot(expr.span), label, text, head, ty, layout, amount, curve, parts }
+        Part {
+            at: blueprint.spot(expr.span),
+            label,
+            text,
+            head: words.unwrap_or(head),
+            ty,
+            layout,
+            amount,
+            curve,
+            parts,
+        }
     }
 
     fn curve(&mut self, expr: &Expr, parts: &[Part]) -> Option<Shaping> {

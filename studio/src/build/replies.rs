@@ -87,6 +87,9 @@ fn code_of(kind: AskKind, reply: &Reply, style: impl Fn() -> Style) -> Result<St
             }
         },
         (AskKind::Code, Reply::Text(text)) => text.trim().to_owned(),
+        (AskKind::Operand, Reply::Text(text)) => {
+            super::steps::as_operand("true and ", text.trim(), "")
+        }
         (AskKind::Words, Reply::Text(text)) => quoted(text),
         (AskKind::Number, Reply::Number(number)) => significant(*number, 12),
         (AskKind::Angle, Reply::Number(angle)) => {

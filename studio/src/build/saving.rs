@@ -21,7 +21,8 @@ impl Runner {
         let texts = steps::apply(blueprint, &action.steps)?;
         let (texts, checked) = self.mended(texts)?;
         if let Some(error) = checked.diagnostics().iter().find(|it| it.is_error()) {
-            return Err(would_break(error));
+            let text = checked.sources().text(error.span.file.0);
+            return Err(would_break(error, text));
         }
         let program = Program::from_checked(Arc::new(checked))?;
         self.try_start(&program)?;

@@ -2,6 +2,7 @@
 
 use super::actions::{REPLIES, REPLY};
 use super::blueprint::{Blueprint, on_one_line};
+use super::menus::uses::on_the_map;
 use super::nodes::{self, Container};
 use super::parts::{children, is_written_point};
 use crate::protocol::{Action, AskKind, Corner, Shape};
@@ -37,6 +38,21 @@ pub fn shapes<'a>(
                 Finder { blueprint, fitter, defaults: defaults.collect(), shapes: all };
             finder.search(declaration);
             all = finder.shapes;
+        } else if let Some((name, "List<Point>")) =
+            on_the_map(blueprint, declaration).as_ref().map(|it| (it.0, &*it.1))
+        {
+            let mut fitter = blueprint.survey.fitter(declaration.span.file);
+            let count = fitter.numbers(&format!("count({name})")).map_or(0, |it| it[0] as usize);
+            let fixed = (0..count)
+                .filter_map(|index| fitter.numbers(&format!("{name}[{index}]"))?.try_into().ok())
+                .collect();
+            all.push(Shape {
+                fixed,
+                label: name.to_owned(),
+                is_closed: false,
+                corners: Vec::new(),
+                heading: None,
+            });
         }
     }
     all
@@ -91,6 +107,7 @@ impl Finder<'_> {
                         Some(corner) => {
                             let heading = self.heading(called, owner);
                             self.shapes.push(Shape {
+                                fixed: Vec::new(),
                                 label: owner.clone(),
                                 is_closed: false,
                                 corners: vec![corner],
@@ -121,6 +138,7 @@ impl Finder<'_> {
         };
         match points.into_iter().map(|it| self.corner(it, label)).collect() {
             Some(corners) => self.shapes.push(Shape {
+                fixed: Vec::new(),
                 label: label.to_owned(),
                 is_closed,
                 corners,

@@ -6,7 +6,7 @@ use super::nodes::{self, Container, Formula};
 use super::outline::kind_of;
 use super::parts::Parts;
 use crate::protocol::{
-    Action, Addition, Arrow, AskKind, Entry, FormField, Machine, Place, Sheet, Topic,
+    Action, Addition, Arrow, AskKind, Button, Entry, FormField, Machine, Place, Sheet, Spot, Topic,
 };
 use ease_check::Fitter;
 use ease_syntax::tree::*;
@@ -46,8 +46,10 @@ fn machine(blueprint: &Blueprint, whole: Container) -> Option<Machine> {
     let transitions = whole.with_states().flat_map(|from| {
         from.members.iter().filter_map(move |member| {
             let MemberKind::When { condition, target, .. } = &member.kind else { return None };
-            let (from, condition) =
-                (from.state.map(|it| it.text.clone()), on_one_line(blueprint.text(condition.span)));
+            let (from, condition) = (
+                from.state.map(|it| it.text.clone()),
+                ease_check::in_words(&on_one_line(blueprint.text(condition.span))),
+            );
             Some(Arrow {
                 from,
                 to: target_name(target).to_owned(),
@@ -68,32 +70,43 @@ pub fn dedented(blueprint: &Blueprint, span: Span) -> String {
         .join("\n")
 }
 
-fn additions(container: Container) -> Vec<(&'static str, Addition)> {
+fn additions(container: Container) -> Vec<Addition> {
     use Addition::*;
-    let own = match container.definition.kind {
-        DefinitionKind::Engineer => {
-            vec![("Wish or rule", Clause), ("Transition", Transition), ("State", State)]
-        }
-        DefinitionKind::Manager | DefinitionKind::Actor => {
-            vec![
-                ("Contract", Contract),
-                ("Step", Step),
-                ("Transition", Transition),
-                ("State", State),
-            ]
-        }
+    let own: &[_] = match container.definition.kind {
+        DefinitionKind::Engineer => &[Clause, Transition, State],
+        DefinitionKind::Manager | DefinitionKind::Actor => &[Contract, Step, Transition, State],
         DefinitionKind::Scenario if container.definition.extends.is_none() => {
-            vec![
-                ("Placement", Placement),
-                ("Drawing", Drawing),
-                ("Chart or tracks", Data),
-                ("Expectation", Expectation),
-            ]
+            &[Placement, Drawing, Data, Expectation]
         }
-        _ => Vec::new(),
+        _ => &[],
     };
-    let own = own.into_iter().filter(|it| it.1 != State || container.state.is_none());
-    own.chain([("More", Other)]).collect()
+    own.iter()
+        .copied()
+        .filter(|&it| it != State || container.state.is_none())
+        .chain([Other])
+        .collect()
+}
+
+fn button(into: Spot, of: Addition) -> Button {
+    let (label, doc) = match of {
+        Addition::Contract => ("Contract", "Sets an agent to work, beside the others."),
+        Addition::Step => ("Step", "Sets an agent to work once the step before it is done."),
+        Addition::Clause => ("Wish or rule", "Says what should be decided, or what must not be."),
+        Addition::State => {
+            ("State", "A phase with contracts of its own. The first is where it starts.")
+        }
+        Addition::Transition => {
+            ("Transition", "Goes to another state, or ends, when a condition holds.")
+        }
+        Addition::Placement => {
+            ("Placement", "Puts something on the map, with an actor or without.")
+        }
+        Addition::Drawing => ("Drawing", "Draws a route, a region or a point on the map."),
+        Addition::Data => ("Chart or tracks", "Loads a file from the project's folder."),
+        Addition::Expectation => ("Expectation", "Says what must hold for the run to pass."),
+        Addition::Other => ("More", "A named formula, a parameter, or any line that you type."),
+    };
+    Button { label: label.to_owned(), doc: doc.to_owned(), topic: Topic::Addition { into, of } }
 }
 
 impl Former<'_> {
@@ -130,7 +143,18 @@ impl Former<'_> {
         );
         match (&declaration.kind, Container::of(declaration)) {
             (DeclarationKind::Const { value, .. }, _) if self.fitter.is_some() => {
-                entry.fields.push(self.field("", value))
+                entry.fields.push(self.field("", value));
+                if super::menus::uses::on_the_map(blueprint, declaration).is_some() {
+                    let (label, doc) =
+                        ("Use it".to_owned(), "Gives it to an agent or a model.".to_owned());
+                    entry.additions.push(Button {
+                        label,
+                        doc,
+                        topic: Topic::Uses { at: blueprint.spot(span) },
+                    });
+                    let unused = "Nothing uses it yet, so it has no effect on the run.".to_owned();
+                    entry.remarks.extend(Some(unused).filter(|_| blueprint.is_unused(declaration)));
+                }
             }
             (_, Some(container)) if self.fitter.is_some() => {
                 let definition = container.definition;
@@ -145,10 +169,14 @@ impl Former<'_> {
                 }
                 entry.entries = definition.parameters.iter().map(|it| self.parameter(it)).collect();
                 self.fill(&mut entry, container);
-                let has_priority =
-                    definition.members.iter().any(|it| matches!(it.kind, MemberKind::Priority(_)));
-                if matches!(definition.kind, DefinitionKind::Engineer | DefinitionKind::Manager)
-                    && !has_priority
+                // An agent's own priority stands at its top, whether it is written or not.
+                let written = entry.entries.iter().position(|it| it.kind == "priority");
+                if let Some(index) = written.filter(|&it| entry.entries[it].priority.is_some()) {
+                    let line = entry.entries.remove(index);
+                    entry.priority = line.priority;
+                    entry.remarks.extend(line.remarks);
+                } else if written.is_none()
+                    && matches!(definition.kind, DefinitionKind::Engineer | DefinitionKind::Manager)
                 {
                     entry.priority =
                         Some(slider(1.0, blueprint.add(span, format!("priority = {REPLY}"))));
@@ -169,9 +197,8 @@ impl Former<'_> {
     fn fill(&mut self, entry: &mut Entry, container: Container) {
         entry.entries.extend(container.members.iter().map(|it| self.member(it, container)));
         let into = self.blueprint.spot(container.span);
-        let addition =
-            |(label, of): (&str, _)| (label.to_owned(), Topic::Addition { into: into.clone(), of });
-        entry.additions = additions(container).into_iter().map(addition).collect();
+        entry.additions =
+            additions(container).into_iter().map(|it| button(into.clone(), it)).collect();
         let is_own = |at| entry.entries.iter().all(|it| !(it.at.start..it.at.end).contains(&at));
         let remarks = self.blueprint.file_of(container.span).remarks.iter();
         entry.remarks = remarks

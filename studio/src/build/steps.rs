@@ -234,9 +234,9 @@ pub fn apply(blueprint: &Blueprint, steps: &[Step]) -> Result<Texts, Error> {
 /// A file that was formatted stays so.
 pub fn tidied(mut texts: Texts) -> Result<Texts, Error> {
     for (old, new) in texts.values_mut() {
-        let whole = (Span::new(FILE, 0, old.len() as u32), std::mem::take(new));
-        *new =
-            edit::apply_checked(old, &[whole]).map_err(|errors| super::would_break(&errors[0]))?;
+        let whole = (Span::new(FILE, 0, old.len() as u32), new.clone());
+        *new = edit::apply_checked(old, &[whole])
+            .map_err(|errors| super::would_break(&errors[0], new))?;
     }
     Ok(texts)
 }

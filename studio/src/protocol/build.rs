@@ -91,10 +91,18 @@ pub struct Entry {
     /// Its action asks for a number.
     pub priority: Option<(f64, Action)>,
     pub entries: Vec<Entry>,
-    /// What can be added to it, each with a button's label.
-    pub additions: Vec<(String, Topic)>,
+    /// What can be added to it.
+    pub additions: Vec<Button>,
     /// The checker's errors and warnings.
     pub remarks: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Button {
+    pub label: String,
+    pub doc: String,
+    pub topic: Topic,
 }
 
 #[derive(Serialize)]
@@ -135,6 +143,8 @@ pub enum Layout {
     Prefix,
     /// The head between the two parts.
     Infix,
+    /// The head says it all in words, and the parts are shown only on request.
+    Folded,
     /// The parts are amounts, side by side.
     Row,
 }
@@ -196,6 +206,8 @@ pub struct Shape {
     pub label: String,
     pub is_closed: bool,
     pub corners: Vec<Corner>,
+    /// Its points, if they are loaded or worked out, and so have no corners to drag.
+    pub fixed: Vec<[f64; 2]>,
     /// A placement's heading, with an action that asks for an angle.
     pub heading: Option<(f64, Action)>,
 }
@@ -225,6 +237,14 @@ pub enum Topic {
     Addition {
         into: Spot,
         of: Addition,
+    },
+    /// The conditions that could stand in the place of a part, or in a definition or a state.
+    Condition {
+        at: Spot,
+    },
+    /// What a constant could be used for.
+    Uses {
+        at: Spot,
     },
     /// A new declaration.
     Program,
@@ -265,7 +285,9 @@ pub struct Offer {
     pub doc: Option<String>,
     /// Of an agent or a model, each as it is declared.
     pub parameters: Vec<String>,
-    /// With none, `doc` ends with the reason.
+    /// In the menu of a question, its reply.
+    pub reply: Option<String>,
+    /// With neither, `doc` ends with the reason.
     pub action: Option<Action>,
 }
 
@@ -284,6 +306,8 @@ pub struct Ask {
     pub kind: AskKind,
     pub label: String,
     pub suggestion: String,
+    /// The menu from which the reply is chosen.
+    pub topic: Option<Topic>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -292,6 +316,8 @@ pub struct Ask {
 pub enum AskKind {
     Name,
     Code,
+    /// Code that follows an `and`.
+    Operand,
     /// Words for a text or a doc comment.
     Words,
     Number,
@@ -404,6 +430,7 @@ pub struct Hunts {
 pub struct Variable {
     pub name: String,
     pub value: String,
+    pub is_parameter: bool,
     pub low: String,
     pub high: String,
 }
@@ -424,6 +451,8 @@ pub struct Find {
     pub kind: String,
     pub call: String,
     pub seed: String,
+    /// The tick at which it fails.
+    pub tick: Option<u64>,
     /// Puts it into the source.
     pub keep: Option<Action>,
 }

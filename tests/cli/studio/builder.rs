@@ -92,7 +92,9 @@ impl Builder {
             Some((name, state)) => self.find(name, "title", state),
             None => self.workbench(place)["sheet"]["entry"].take(),
         };
-        self.menu(&list(&entry["additions"]).iter().find(|it| it[0] == button).unwrap()[1])
+        self.menu(
+            &list(&entry["additions"]).iter().find(|it| it["label"] == button).unwrap()["topic"],
+        )
     }
 
     pub fn attempt(&self, action: &Value, replies: &[Value]) -> Result<Value, String> {

@@ -82,15 +82,21 @@ fn builds_a_program_that_a_person_would_have_written() {
     let leg = points(&[[0.0, 1852.0], [926.0, 3704.0]]);
     it.choose(&it.additions("Patrol.Out", "Step"), "FollowRoute", &[leg]);
     it.choose(&it.additions("Patrol.Shadowing", "Contract"), "Follow", &[]);
-    it.choose(&it.additions("Patrol.Out", "Transition"), "Shadowing", &[]);
-    it.choose(&it.additions("Patrol.Shadowing", "Transition"), "done", &[]);
-    let extend = |text: &str, word: &str, first: &str, wanted: &str| {
-        it.choose(&it.part_menu("Patrol", text), &format!("… {word} {first}"), &[]);
-        it.choose(&it.part_menu("Patrol", first), wanted, &[]);
-    };
-    let far = "min(distance(self.position, it.position) for it in self.traffic) ?? 50000 m > 500 m";
-    extend("steps.done", "and", far, "count(self.traffic) > 0");
-    extend("steps.done", "or", far, "steps.blocked");
+    it.choose(&it.additions("Patrol.Out", "Transition"), "Shadowing", &name("steps.done"));
+    it.choose(&it.additions("Patrol.Shadowing", "Transition"), "done", &name("elapsed > 5 min"));
+    it.choose(
+        &it.part_menu("Patrol", "steps.done"),
+        "… and another condition",
+        &name("count(self.traffic) > 0"),
+    );
+    it.choose(
+        &it.part_menu("Patrol", "steps.done"),
+        "… or another condition",
+        &name("steps.blocked"),
+    );
+    let nearest = "take(sort_by(distance(self.position, it.position) for it in self.traffic), 1)";
+    let follow = it.find("Patrol", "title", "Follow");
+    it.choose(&it.menu(&json!({"about": "part", "at": follow["fields"].as_array().unwrap().last().unwrap()["part"]["at"]})), nearest, &[]);
     it.choose(&it.entry_menu("Patrol", "→ Shadowing"), "Wait until it has held for a time", &[]);
     it.choose(&it.entry_menu("Ferry", "Patrol"), "Give it a name", &name("patrol"));
     it.choose(&it.entry_menu("Ferry", "lookout = Lookout"), "Move to Patrol, state Out", &[]);
@@ -152,7 +158,7 @@ fn text_and_forms_take_turns_and_both_are_undone() {
     );
     let refusal = it.type_in(&it.part_menu("Cruise", "400 m"), "3 kt").unwrap_err();
     assert!(
-        refusal.starts_with("That would break the program, so nothing has changed: "),
+        refusal.starts_with("That would break the program, so nothing has changed. In `when self.position.x > 3 kt -> done`: "),
         "{refusal}"
     );
     assert_eq!(it.text(), CART);
@@ -293,6 +299,32 @@ fn it_writes_only_inside_the_folder_and_only_what_it_has_read() {
 }
 
 #[test]
+fn a_removal_names_the_lines_that_go_with_it_and_a_drawing_says_how_to_use_it() {
+    let it = Builder::from_template("A ship");
+    let menu = it.entry_menu("Ferry", "voyage = Voyage");
+    assert_eq!(
+        list(&menu["offers"]).last().unwrap()["doc"],
+        "This goes too: `expect eventually own.voyage.done`."
+    );
+    it.choose(&menu, "Remove it, and the line that needs it", &[]);
+    assert!(!it.text().to_lowercase().contains("voyage"), "{}", it.text());
+
+    let corners = points(&[[0.0, 900.0], [900.0, 900.0], [900.0, 1800.0]]);
+    it.choose(&it.additions("Crossing", "Drawing"), "A region", &[json!("ROCK"), corners]);
+    let remarks = || it.workbench("ROCK")["sheet"]["entry"]["remarks"].take();
+    assert_eq!(remarks(), json!(["Nothing uses it yet, so it has no effect on the run."]));
+    it.choose(&it.additions("ROCK", "Use it"), "AvoidObstacle", &[]);
+    assert!(it.text().contains("contract AvoidObstacle(ROCK)") && remarks() == json!([]));
+    let expecting = it.additions("Crossing", "Expectation");
+    let conditions = it.menu(&expecting["offers"][0]["action"]["asks"][0]["topic"]);
+    assert!(
+        labels(&conditions).contains(&"not contains(ROCK, own.position)"),
+        "{:#?}",
+        labels(&conditions)
+    );
+}
+
+#[test]
 fn a_name_or_a_text_stays_what_it_is() {
     let it = Builder::of(CART);
     let menu = it.additions("Driver", "State");
@@ -304,7 +336,7 @@ fn a_name_or_a_text_stays_what_it_is() {
             "{name}"
         );
     }
-    it.choose(&it.additions("Driver", "Transition"), "fail", &[]);
+    it.choose(&it.additions("Driver", "Transition"), "fail", &[json!("now > 9 s")]);
     it.choose(
         &it.part_menu("Driver", "\"gave up\""),
         "Write other words",
@@ -319,7 +351,7 @@ fn a_search_is_watched_stopped_opened_and_kept() {
     let variables = it.studio.get("hunts")["variables"].take();
     assert_eq!(
         variables[0],
-        json!({"name": "goal", "value": "300 m", "low": "150 m", "high": "600 m"})
+        json!({"name": "goal", "value": "300 m", "is_parameter": true, "low": "150 m", "high": "600 m"})
     );
     let hunt = |high: &str, runs: u64| {
         let plan = json!({"is_tuning": false, "ranges": [["goal", "150 m", high]], "aim": null, "runs": runs});

@@ -9,10 +9,21 @@ use serde_json::{Value, json};
 
 /// What a menu offers under these headings has been found to fit, so none of it may be refused
 /// for its type, its dimension or its syntax.
-const FITTED: [&str; 6] =
-    ["Values", "Comparisons", "Functions", "Over a list", "Written out", "Build on it"];
+const FITTED: [&str; 7] = [
+    "Values",
+    "Comparisons",
+    "Functions",
+    "Over a list",
+    "Written out",
+    "Opposites",
+    "Build on it",
+];
 
-fn reply(ask: &Value, random: &mut Rng) -> Value {
+fn reply(builder: &Builder, ask: &Value, random: &mut Rng) -> Value {
+    if !ask["topic"].is_null() {
+        return random.choice(list(&builder.menu(&ask["topic"])["offers"])).unwrap()["reply"]
+            .clone();
+    }
     let mut some = |count| {
         Vec::from_iter((0..count).map(|_| [0; 2].map(|_| f64::from(random.i32(-3000..3000)))))
     };
@@ -72,14 +83,16 @@ fn series(builder: &Builder, seed: u64, length: usize) {
     let (random, first, mut made) = (&mut Rng::with_seed(seed), texts(builder), 0);
     for _ in 0..length {
         let Some((action, group)) = random_action(builder, random) else { continue };
-        let replies = Vec::from_iter(list(&action["asks"]).iter().map(|it| reply(it, random)));
+        let replies =
+            Vec::from_iter(list(&action["asks"]).iter().map(|it| reply(builder, it, random)));
         let before = texts(builder);
         let outcome = builder.attempt(&action, &replies);
         let (after, about) = (texts(builder), format!("seed {seed}: {action} with {replies:?}"));
         if let Err(reason) = outcome {
-            let is_excused = ["must be", "no longer start", "candidate", "has no value"]
-                .iter()
-                .any(|it| reason.contains(it));
+            let is_excused =
+                ["must be", "is not known until", "no longer start", "candidate", "has no value"]
+                    .iter()
+                    .any(|it| reason.contains(it));
             assert!(
                 is_excused || FITTED.iter().all(|it| group != *it),
                 "{about}: {reason}\n{before:?}"

@@ -34,16 +34,18 @@ impl Fitter<'_> {
         self.wanted().map_or(Vec::new(), |ty| self.choices_of(ty))
     }
 
-    /// The simple conditions on what changes here, the likeliest first.
-    pub fn conditions(&mut self) -> Vec<String> {
+    /// The conditions that could be written here.
+    pub fn conditions(&mut self) -> Vec<Choice> {
+        self.choices_of(Ty::BOOL)
+    }
+
+    /// The likeliest simple condition on what changes here that `suits`.
+    pub fn condition(&mut self, suits: impl Fn(&str) -> bool) -> Option<String> {
         let terms = self.terms();
         let changing = || terms.iter().filter(|it| !it.is_constant);
         let truths = changing().filter(|it| it.ty == Ty::BOOL).map(|it| it.code.clone());
-        changing().flat_map(|it| self.comparisons(it)).chain(truths).collect()
-    }
-
-    pub fn condition(&mut self, suits: impl Fn(&str) -> bool) -> Option<String> {
-        self.conditions().into_iter().find(|it| suits(it) && self.fits(it, Ty::BOOL))
+        let all = Vec::from_iter(changing().flat_map(|it| self.comparisons(it)).chain(truths));
+        all.into_iter().find(|it| suits(it) && self.fits(it, Ty::BOOL))
     }
 
     fn changing_quantities(&mut self) -> Vec<(String, Dim)> {
@@ -112,7 +114,18 @@ impl Fitter<'_> {
             }
         }
         self.builtins(plain).into_iter().for_each(|code| add(self, "Functions", code, None));
-        self.over_lists(plain).into_iter().for_each(|code| add(self, "Over a list", code, None));
+        self.over_lists(plain)
+            .into_iter()
+            .for_each(|(code, doc)| add(self, "Over a list", code, doc));
+        let is_test =
+            |it: &&Choice| plain == Ty::BOOL && ["Values", "Functions"].contains(&it.group);
+        let opposites = Vec::from_iter(all.iter().filter(is_test).map(|it| Choice {
+            group: "Opposites",
+            code: format!("not {}", it.code),
+            doc: None,
+            imports: it.imports.clone(),
+        }));
+        all.extend(opposites);
         all
     }
 
@@ -138,11 +151,16 @@ impl Fitter<'_> {
         let names = names.filter(|it| matches!(it.kind, SymbolKind::Function | SymbolKind::Cell));
         let callables = |it: super::fitter::Named| {
             let found = self.attempt(&it.name, |checker, expr| match checker.meaning(expr, None) {
-                Meaning::Function(function) => Some(vec![function]),
-                Meaning::Item(item) => Some(checker.overloads(item, expr.span)),
+                Meaning::Function(function) => Some(vec![(function, it.doc)]),
+                Meaning::Item(item) => {
+                    let items = [item].into_iter().chain(checker.items[item.0].overloads.clone());
+                    let docs =
+                        Vec::from_iter(items.map(|it| checker.items[it.0].declaration.doc.clone()));
+                    Some(checker.overloads(item, expr.span).into_iter().zip(docs).collect())
+                }
                 _ => None,
             });
-            found.into_iter().flatten().map(move |callable| (callable, it.doc.clone()))
+            found.into_iter().flatten()
         };
         names.flat_map(callables).collect()
     }
@@ -219,7 +237,7 @@ impl Fitter<'_> {
     }
 
     /// Such as `any(... for other in self.traffic)`.
-    fn over_lists(&mut self, wanted: Ty) -> Vec<String> {
+    fn over_lists(&mut self, wanted: Ty) -> Vec<(String, Option<String>)> {
         let (mut all, outer) = (Vec::new(), self.terms());
         for (list, name, element) in self.lists() {
             self.site.locals.push((name.clone(), element));
@@ -237,24 +255,36 @@ impl Fitter<'_> {
             let test =
                 own.iter().find_map(|it| self.comparisons(it).pop()).or(truths.into_iter().next());
             let value = own.iter().find(|it| it.ty == wanted).map(|it| &it.code);
-            match (wanted, test, value, self.checker.dim(wanted)) {
+            let codes = match (wanted, test, value, self.checker.dim(wanted)) {
                 (Ty::BOOL, Some(test), ..) => {
-                    all.extend(["any", "all"].map(|it| format!("{it}({test} {each})")))
+                    ["any", "all"].map(|it| format!("{it}({test} {each})")).into()
                 }
-                (Ty::INT, Some(test), ..) => all.push(format!("count({name} {each} if {test})")),
+                (Ty::INT, Some(test), ..) => vec![format!("count({name} {each} if {test})")],
                 (.., Some(value), Some(dim)) => {
                     let otherwise = self.quantity(dim, 1.0);
-                    all.extend(
-                        ["min", "max", "mean"]
-                            .map(|it| format!("{it}({value} {each}) ?? {otherwise}")),
-                    );
-                    all.push(format!("sum({value} {each})"));
+                    let extremes = ["min", "max", "mean"]
+                        .map(|it| format!("{it}({value} {each}) ?? {otherwise}"));
+                    extremes.into_iter().chain([format!("sum({value} {each})")]).collect()
                 }
                 (_, Some(test), ..) if self.checker.inner(wanted) == Some(element) => {
-                    all.push(format!("[{name} {each} if {test}]"));
+                    let distance = own.iter().find(|it| it.code.starts_with("distance("));
+                    let nearest = distance
+                        .map(|it| it.code.replace(&format!("{name}."), "it."))
+                        .filter(|it| it.contains("it."));
+                    let nearest =
+                        nearest.map(|it| format!("take(sort_by({it} for it in {list}), 1)"));
+                    all.extend(
+                        nearest.map(|it| (it, Some(format!("Only the nearest of `{list}`.")))),
+                    );
+                    all.push((
+                        format!("[{name} {each} if {test}]"),
+                        Some(format!("Those of `{list}` for which a condition holds.")),
+                    ));
+                    Vec::new()
                 }
-                _ => {}
-            }
+                _ => Vec::new(),
+            };
+            all.extend(codes.into_iter().map(|it| (it, None)));
         }
         all
     }
@@ -270,15 +300,9 @@ impl Fitter<'_> {
         let (here, written) = (HOLE, self.checker.source(self.place).to_owned());
         let test = self.condition(|it| !written.contains(it.split(' ').next().unwrap_or(it)));
         let other = self.literal(ty, 1.0);
-        let mut all = match (self.checker.kind(ty), &test, &other) {
-            (TyKind::Bool, Some(test), _) => {
-                vec![
-                    format!("{here} and {test}"),
-                    format!("{here} or {test}"),
-                    format!("not {here}"),
-                ]
-            }
-            (TyKind::Number(_) | TyKind::Int, _, Some(other)) => vec![
+        let mut all = match (self.checker.kind(ty), &other) {
+            (TyKind::Bool, _) => vec![format!("not {here}")],
+            (TyKind::Number(_) | TyKind::Int, Some(other)) => vec![
                 format!("{here} + {other}"),
                 format!("{here} - {other}"),
                 format!("{other} - {here}"),
@@ -289,14 +313,14 @@ impl Fitter<'_> {
                 format!("min({here}, {other})"),
                 format!("max({here}, {other})"),
             ],
-            (TyKind::Vector(..), _, Some(other)) => {
+            (TyKind::Vector(..), Some(other)) => {
                 vec![
                     format!("{here} + {other}"),
                     format!("{here} - {other}"),
                     format!("2 * {here}"),
                 ]
             }
-            (TyKind::List(_) | TyKind::Region, ..) => {
+            (TyKind::List(_) | TyKind::Region, _) => {
                 let terms = self.terms();
                 let others = terms.iter().filter(|it| it.ty == ty && it.code != written);
                 others.map(|it| format!("{here} ++ {}", it.code)).collect()

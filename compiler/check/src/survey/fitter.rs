@@ -27,13 +27,14 @@ pub struct Fitter<'a> {
     pub(super) terms: Option<Arc<[Term]>>,
     /// What the code that has been made since this was last emptied needs.
     pub(super) imports: Vec<Import>,
+    pub(super) favourite: Option<String>,
 }
 
 impl<'a> Fitter<'a> {
     pub(super) fn new(survey: &'a Survey, place: Span, site: Site) -> Self {
         let mut checker = Checker::new(survey.checked.tables.clone());
         (checker.tables.outside_home, checker.builds_lists_when_run) = (place.file, true);
-        Self { survey, checker, place, site, terms: None, imports: Vec::new() }
+        Self { survey, checker, place, site, terms: None, imports: Vec::new(), favourite: None }
     }
 
     /// Goes to the place of another expression of the same file. Says whether there is one.

@@ -216,7 +216,9 @@ impl Fitter<'_> {
         let ty = parameter.ty;
         let is_number = self.checker.dim(ty).is_some() || ty == Ty::BOOL;
         let is_bare = |it: &Term| !is_number && !it.code.contains(['.', '(']);
-        let named = self.term_for(ty, |it| it.code == parameter.name);
+        let favourite = self.favourite.clone();
+        let named = self.term_for(ty, |it| favourite.as_ref() == Some(&it.code));
+        let named = named.or_else(|| self.term_for(ty, |it| it.code == parameter.name));
         named.or_else(|| self.term_for(ty, is_bare)).or_else(|| self.sample(ty, times)).or_else(
             || {
                 let mut lists = self.lists().into_iter().filter(|_| for_each.is_none());
@@ -237,6 +239,11 @@ impl Fitter<'_> {
         of_definition.or_else(|| {
             Some(states.find(|it| tables.symbol(it.symbol).span == declared)?.signature.clone())
         })
+    }
+
+    /// Has calls take this value wherever it fits.
+    pub fn favour(&mut self, code: &str) {
+        self.favourite = Some(code.to_owned());
     }
 
     /// A call of the definition or the state whose name is declared at a place. There is none if it

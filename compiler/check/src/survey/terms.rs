@@ -31,6 +31,23 @@ impl Term {
     }
 }
 
+/// Code for a person to read, with words in the place of the distance to the nearest of a list.
+pub fn in_words(code: &str) -> String {
+    let worded = || {
+        let (before, rest) = code.split_once("min(distance(self.")?;
+        let ((between, rest), tail) = rest
+            .split_once(") ?? ")
+            .and_then(|it| Some((it.0.split_once(") for it in ")?, it.1)))?;
+        let is_plain =
+            |text: &str| text.chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
+        let (number, tail) = tail.split_once(' ')?;
+        let after = tail.trim_start_matches(char::is_alphabetic);
+        (between.split(", ").all(is_plain) && is_plain(rest) && is_plain(number))
+            .then(|| format!("{before}distance to the nearest of {rest}{}", in_words(after)))
+    };
+    worded().unwrap_or_else(|| code.to_owned())
+}
+
 impl Fitter<'_> {
     pub(super) fn terms(&mut self) -> Arc<[Term]> {
         if let Some(terms) = &self.terms {
@@ -91,17 +108,22 @@ impl Fitter<'_> {
             Some((ty, checker.tables.index.at_cursor().names.clone().unwrap_or_default()))
         });
         let Some((ty, fields)) = found else { return };
-        if ty.is_none() && code != "self" && code != "out" {
+        let kind = ty.map(|ty| self.checker.kind(ty));
+        if matches!(kind, None | Some(TyKind::View(_))) && code != "self" && code != "out" {
             self.add_state_tests(&code, terms);
         }
-        let kind = ty.map(|ty| self.checker.kind(ty));
         if let Some(ty) = ty.filter(|_| !matches!(kind, Some(TyKind::View(_) | TyKind::Error))) {
             let is_remote = ["client", "self.team", "self.id"].contains(&&*code);
             terms.push(Term { is_remote, ..Term::new(code.clone(), ty, doc) });
         }
         let (first, is_vector) = (terms.len(), matches!(kind, Some(TyKind::Vector(..))));
         for field in self.described(fields).into_iter().filter(|_| depth < LONGEST_PATH) {
+            let start = terms.len();
             self.add_terms(format!("{code}.{}", field.name), field.doc, depth + 1, terms);
+            // What a placement was given at its start says nothing of how it stands now.
+            let is_given =
+                field.kind == SymbolKind::Parameter && matches!(kind, Some(TyKind::View(_)));
+            terms[start..].iter_mut().for_each(|it| it.is_remote |= is_given);
         }
         if is_vector || depth > 1 && matches!(kind, Some(TyKind::Record(_))) {
             terms[first..].iter_mut().for_each(|it| it.is_remote = true);
@@ -160,6 +182,13 @@ impl Fitter<'_> {
             for to in &points[index + 1..] {
                 add(format!("distance({}, {})", from.code, to.code), Ty::LENGTH);
                 add(format!("bearing({}, {})", from.code, to.code), Ty::ANGLE);
+            }
+        }
+        for region in
+            terms.iter().filter(|it| self.checker.kind(it.ty) == TyKind::Region && !it.is_remote)
+        {
+            for point in points.iter().filter(|it| it.code.ends_with(".position")) {
+                add(format!("clearance({}, {})", region.code, point.code), Ty::LENGTH);
             }
         }
         let is_list =

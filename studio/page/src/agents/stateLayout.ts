@@ -66,7 +66,7 @@ export function layOut({ states, transitions, ends = [] }: Machine) {
   const edges = [
     { from: START, to: states[0] ?? anywhere, transition: null, label: "" },
     ...transitions.map(({ from, to, condition }, transition) => {
-      const text = `${transition + 1} ${condition}`;
+      const text = `${transition + 1}: ${condition}`;
       const label = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text;
       return { from: from ?? anywhere, to, transition, label };
     }),

@@ -20,9 +20,11 @@ let count = 0;
 /** Each question and each menu starts afresh. */
 const keyOf = (it: object) => keys.get(it) ?? keys.set(it, ++count).get(it);
 
+const isPicking = () => question.value !== null && question.value.ask.kind in PICKS;
+
 export function ForestPanel() {
   return (
-    <section class="panel" aria-label="Program">
+    <section class="panel" aria-label="Program" inert={isPicking()}>
       {obstacle.value === null && workbench.value && <Forest workbench={workbench.value} />}
       {obstacle.value !== null && <Empty>Nothing can be built here: {obstacle.value}.</Empty>}
     </section>
@@ -33,7 +35,7 @@ export function BuildPanes() {
   const { sheet, undo, redo } = workbench.value ?? {};
   const titled = (verb: string, title?: string | null) => (title ? `${verb}: ${title.replaceAll("`", "")}` : verb);
   return (
-    <section class="panel build" aria-label="Workbench" aria-busy={pending.value > 0}>
+    <section class="panel build" aria-label="Workbench" inert={isPicking()} aria-busy={pending.value > 0}>
       <div class="history" role="group" aria-label="History">
         <IconButton icon="undo" label={titled("Undo", undo)} disabled={!undo} onClick={() => void travel("undo")} />
         <IconButton icon="redo" label={titled("Redo", redo)} disabled={!redo} onClick={() => void travel("redo")} />
@@ -49,12 +51,22 @@ export function BuildPanes() {
 
 export function MapLayer() {
   const asked = question.value;
-  if (asked && asked.ask.kind in PICKS) return <MapPicker key={keyOf(asked)} {...asked} />;
-  return <MapHandles shapes={workbench.value?.shapes ?? []} />;
+  return (
+    <>
+      <MapHandles shapes={workbench.value?.shapes ?? []} isInert={isPicking()} />
+      {asked && isPicking() && <MapPicker key={keyOf(asked)} {...asked} />}
+    </>
+  );
 }
 
 export function BuildDialogs() {
   const [asked, menu] = [question.value, openMenu.value];
+  if (asked?.menu) {
+    const { menu, ask, refusal } = asked;
+    return (
+      <MenuDialog key={keyOf(asked)} menu={menu} question={asked} isTyping={refusal !== null} search={ask.suggestion} />
+    );
+  }
   if (asked) return asked.ask.kind in PICKS ? null : <AskDialog key={keyOf(asked)} {...asked} />;
   return menu && <MenuDialog key={keyOf(menu)} {...menu} />;
 }

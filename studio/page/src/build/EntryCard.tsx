@@ -88,8 +88,8 @@ export function EntryCard({ entry, isLocked, isTop, children }: Props) {
       ))}
       {entry.additions.length > 0 && (
         <div class="choices additions" role="group" aria-label={`Add to ${name}`}>
-          {entry.additions.map(([label, topic]) => (
-            <button key={label} onClick={() => void showMenu(topic)}>
+          {entry.additions.map(({ label, doc, topic }) => (
+            <button key={label} title={doc} onClick={() => void showMenu(topic)}>
               + {label}
             </button>
           ))}

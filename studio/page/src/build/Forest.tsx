@@ -72,7 +72,9 @@ function containerOf({ kind, item, owner, at }: ForestRow): Spot | undefined {
 
 export function Forest({ workbench }: { workbench: Workbench }) {
   const rows = rowsOf(workbench);
-  const isShown = (it: ForestRow) => [it.item, it.owner].some((of) => of && isSameKey(workbench.sheet?.key, of.key));
+  // The row that has been selected is current at once, though its sheet is yet to come.
+  const key = workbench.items.find((it) => isSameKey(shownKey.value, it.key))?.key ?? workbench.sheet?.key;
+  const isShown = (it: ForestRow) => [it.item, it.owner].some((of) => of && isSameKey(key, of.key));
   const current =
     rows.find((it) => it.key === currentRow.value && (isShown(it) || !it.at)) ?? rows.find((it) => isShown(it));
   const canChange = current?.at && (current.owner ?? current.item)?.is_writable;

@@ -23,13 +23,13 @@ function repliesOf({ amounts, point }: Corner, to: Point, view: View): Reply[] {
   });
 }
 
-export function MapHandles({ shapes }: { shapes: Shape[] }) {
+export function MapHandles({ shapes, isInert }: { shapes: Shape[]; isInert: boolean }) {
   useEffect(() => {
-    alsoInSight.value = shapes.map((shape) => shape.corners.flatMap((it) => it.point));
+    alsoInSight.value = shapes.map((shape) => [...shape.corners.map((it) => it.point), ...shape.fixed].flat());
     return () => void (alsoInSight.value = []);
   }, [shapes]);
   return (
-    <div class="handles" role="group" aria-label="Points on the map">
+    <div class="handles" role="group" aria-label="Points on the map" inert={isInert}>
       {shapes.map((it, index) => (
         <ShapeView key={index} shape={it} view={shownView.value} />
       ))}
@@ -39,7 +39,7 @@ export function MapHandles({ shapes }: { shapes: Shape[] }) {
 
 type Held = { corner: number; point: Point } | { angle: number };
 
-function ShapeView({ shape: { label, corners, heading, is_closed }, view }: { shape: Shape; view: View }) {
+function ShapeView({ shape: { label, corners, fixed, heading, is_closed }, view }: { shape: Shape; view: View }) {
   const { held, move, nudge, release } = useGesture(async (to: Held) => {
     const corner = "corner" in to && corners[to.corner];
     if (corner) await perform(corner.action, ...repliesOf(corner, to.point, view));
@@ -50,7 +50,8 @@ function ShapeView({ shape: { label, corners, heading, is_closed }, view }: { sh
   const places = corners.map(({ point }, index) => {
     return toScreen(view, ...(now && "corner" in now && now.corner === index ? now.point : point));
   });
-  const [x = 0, y = 0] = places[0] ?? [];
+  const line = [...places, ...fixed.map((it) => toScreen(view, ...it))];
+  const [x = 0, y = 0] = line[0] ?? [];
   const angle = now && "angle" in now ? now.angle : (heading?.[0] ?? 0);
   const tip: Point = [x + ARM * Math.sin(angle), y - ARM * Math.cos(angle)];
 
@@ -80,7 +81,7 @@ function ShapeView({ shape: { label, corners, heading, is_closed }, view }: { sh
   return (
     <>
       <svg aria-hidden="true">
-        <Line points={[...places, ...(heading ? [tip] : [])].join(" ")} />
+        <Line points={[...line, ...(heading ? [tip] : [])].join(" ")} />
         {!heading && (
           <text x={x + 10} y={y + 16}>
             {label}

@@ -15,6 +15,9 @@ export const PICKS: Record<string, number | undefined> = { point: 1, route: 1, a
 /** Takes the points that an action asks for, by clicks or by the mark in the middle of the map. */
 export function MapPicker({ ask, reply }: Question) {
   const [points, view] = [useSignal<Point[]>([]), shownView.value];
+  // Once the arrow keys have moved the map, Enter takes its middle.
+  const hasCross = useSignal(false);
+  const takeBack = () => (points.value = points.value.slice(0, -1));
   const isEnough = () => points.value.length >= (PICKS[ask.kind] ?? 1);
   const finish = () => isEnough() && reply(replyOf(points.value, shownView.value));
   const add = (point: Point) => {
@@ -28,8 +31,11 @@ export function MapPicker({ ask, reply }: Question) {
     const onKeyDown = (event: KeyboardEvent) => {
       if (event.key === "Escape") reply(null);
       if (event.target !== map) return;
-      if (event.key === "Enter") add([shownView.value.x, shownView.value.y]);
-      if (event.key === "Backspace") points.value = points.value.slice(0, -1);
+      if (event.key.startsWith("Arrow")) hasCross.value = true;
+      if (event.key === "Backspace") takeBack();
+      if (event.key !== "Enter") return;
+      if (hasCross.value) add([shownView.value.x, shownView.value.y]);
+      else finish();
     };
     onPick.value = add;
     map?.focus();
@@ -45,7 +51,7 @@ export function MapPicker({ ask, reply }: Question) {
   return (
     <div class="handles picking">
       <svg aria-hidden="true">
-        <path d={`M${view.width / 2 - 8} ${view.height / 2}h16m-8 -8v16`} />
+        {hasCross.value && <path d={`M${view.width / 2 - 8} ${view.height / 2}h16m-8 -8v16`} />}
         <Line points={places.join(" ")} />
         {places.map(([x, y], index) => (
           <circle key={index} cx={x} cy={y} r={4} />
@@ -56,12 +62,19 @@ export function MapPicker({ ask, reply }: Question) {
           <b>
             <Marked text={task} />
           </b>{" "}
-          Enter takes the cross, which the arrow keys move.
+          {hasCross.value
+            ? "Enter takes the point under the cross, and a second Enter finishes."
+            : "Or press an arrow key, to aim with a cross."}
         </span>
         {ask.kind !== "point" && (
-          <button class="primary" disabled={!isEnough()} onClick={finish}>
-            Finish
-          </button>
+          <>
+            <button class="primary" disabled={!isEnough()} onClick={finish}>
+              Finish
+            </button>
+            <button disabled={points.value.length === 0} onClick={takeBack}>
+              Take a point back
+            </button>
+          </>
         )}
         <button onClick={() => reply(null)}>Cancel</button>
       </p>

@@ -3,10 +3,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Action, Menu, Offer, Reply } from "../protocol";
 import { Dialog, closeDialog } from "../ui/Dialog";
 import { Marked, Refused } from "../ui/parts";
-import { carryOut, openMenu, perform } from "./perform";
+import { type Question, carryOut, openMenu, perform } from "./perform";
 
 /** Of a longer list, the rest is reached by searching. */
-const MOST_SHOWN = 200;
+const MOST_SHOWN = 100;
 
 interface Option {
   group: string;
@@ -25,10 +25,18 @@ function matching(offers: Offer[], search: string): Offer[] {
   return [...new Set([...exact, ...near, ...offers.filter((it) => hasAll(it.label, it.group, it.doc))])];
 }
 
-export function MenuDialog({ menu, ...first }: { menu: Menu; isTyping: boolean; search: string }) {
+interface Props {
+  menu: Menu;
+  isTyping: boolean;
+  search: string;
+  /** The question that the menu answers, if it does not act by itself. */
+  question?: Question;
+}
+
+export function MenuDialog({ menu, question, ...first }: Props) {
   const isTyping = useSignal(first.isTyping);
-  const text = useSignal(first.isTyping ? (menu.typing?.[0] ?? "") : first.search);
-  const [caret, active, refusal] = [useSignal(0), useSignal(0), useSignal<string | null>(null)];
+  const text = useSignal(first.isTyping && !question ? (menu.typing?.[0] ?? "") : first.search);
+  const [caret, active, refusal] = [useSignal(0), useSignal(0), useSignal(question?.refusal ?? null)];
   const field = useRef<HTMLTextAreaElement>(null);
   const isBusy = useRef(false);
 
@@ -43,7 +51,19 @@ export function MenuDialog({ menu, ...first }: { menu: Menu; isTyping: boolean; 
     refusal.value = await carryOut(action, replies, closeDialog);
     isBusy.current = false;
   };
-  const applyTyped = () => void (menu.typing && act(menu.typing[1], text.value));
+  const answer = (reply: string) => {
+    closeDialog();
+    question?.reply(reply);
+  };
+  const applyTyped = () => {
+    if (question) answer(text.value);
+    else if (menu.typing) void act(menu.typing[1], text.value);
+  };
+  const take = ({ reply, action }: Offer) => {
+    if (reply !== null) answer(reply);
+    else if (action) void act(action);
+  };
+  const found = matching(menu.offers, text.value);
   const put = (next: string, at = next.length) => {
     [text.value, caret.value, active.value, refusal.value] = [next, 0, 0, null];
     if (field.current) field.current.value = next;
@@ -64,10 +84,10 @@ export function MenuDialog({ menu, ...first }: { menu: Menu; isTyping: boolean; 
   };
   const options: Option[] = isTyping.value
     ? completions.map(([label, detail]) => ({ group: "Tab completes", label, detail, take: () => complete(label) }))
-    : matching(menu.offers, text.value).map((offer) => ({
+    : (found.length || menu.typing ? found : menu.offers).map((offer) => ({
         ...offer,
         offer,
-        take: () => void (offer.action && act(offer.action)),
+        take: () => take(offer),
       }));
   if (!isTyping.value && menu.typing && text.value.trim()) {
     options.push({ group: "Or as code", label: text.value, take: applyTyped });
@@ -95,7 +115,13 @@ export function MenuDialog({ menu, ...first }: { menu: Menu; isTyping: boolean; 
     action();
   };
   return (
-    <Dialog title={menu.title} onClose={() => openMenu.value?.menu === menu && (openMenu.value = null)}>
+    <Dialog
+      title={question?.ask.label ?? menu.title}
+      onClose={() => {
+        question?.reply(null);
+        if (openMenu.value?.menu === menu) openMenu.value = null;
+      }}
+    >
       <div class="menu">
         <div class="inline">
           <textarea
@@ -122,6 +148,9 @@ export function MenuDialog({ menu, ...first }: { menu: Menu; isTyping: boolean; 
           )}
         </div>
         <Refused reason={refusal.value} />
+        {found.length === 0 && !menu.typing && options.length > 0 && (
+          <p class="muted">Nothing has those words, so here is all that there is.</p>
+        )}
         <div id="options" role="listbox" aria-label="Choices">
           {options.slice(0, MOST_SHOWN).map(({ group, label, detail, offer, take }, index) => (
             <div
@@ -130,7 +159,7 @@ export function MenuDialog({ menu, ...first }: { menu: Menu; isTyping: boolean; 
               role="option"
               aria-label={label.replaceAll("`", "")}
               aria-selected={index === active.value}
-              aria-disabled={offer?.action === null}
+              aria-disabled={offer?.action === null && offer.reply === null}
               data-group={group === options[index - 1]?.group ? undefined : group}
               onPointerMove={() => (active.value = index)}
               onClick={take}

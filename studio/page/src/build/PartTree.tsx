@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
-import type { Amount, Part } from "../protocol";
+import type { Part } from "../protocol";
 import { IconButton } from "../ui/Icon";
 import { onKeys } from "../ui/input";
+import { AmountInput } from "./AmountInput";
 import { CurveEditor } from "./CurveEditor";
-import { perform, showMenu } from "./perform";
+import { showMenu } from "./perform";
 import { liveValueAt } from "./state";
 
 /** A longer list starts out folded. */
@@ -16,7 +16,10 @@ const LONGEST_IN_LINE = 32;
 export function PartTree({ part }: { part: Part }) {
   const { label, parts, layout, curve } = part;
   const isUnfolded = useSignal(false);
-  const isFolded = parts.length > LONGEST_OPEN && !isUnfolded.value;
+  const canFold = parts.length > LONGEST_OPEN || layout === "folded";
+  const isFolded = canFold && !isUnfolded.value;
+  const isSimple = (it: Part) => it.parts.length === 0;
+  const isShort = layout === "infix" && parts.every(isSimple) && part.text.length < LONGEST_IN_LINE;
   const [left, right] = parts;
   const amounts = part.amount ? [part] : layout === "row" ? parts : [];
   const head = (
@@ -25,19 +28,28 @@ export function PartTree({ part }: { part: Part }) {
       {layout === "row" && part.head !== "vector" && <code>{part.head}</code>}
       {amounts.map((it, index) => {
         const name = [label ?? part.ty ?? "value", amounts.length > 1 ? (it.label ?? "xyz"[index]) : ""];
-        return it.amount && <AmountInput key={index} part={it} amount={it.amount} name={name.join(" ").trim()} />;
+        return (
+          it.amount && (
+            <AmountInput
+              key={index}
+              part={it}
+              amount={it.amount}
+              name={name.join(" ").trim()}
+              isInRow={layout === "row"}
+            />
+          )
+        );
       })}
       <PartButton part={part} isIcon={amounts.length > 0} />
-      {parts.length > LONGEST_OPEN && (
+      {canFold && (
         <button class="link" onClick={() => (isUnfolded.value = isFolded)}>
           {isFolded ? "show" : "fold"}
         </button>
       )}
-      {amounts.length === 0 && <Value part={part} />}
+      {amounts.length === 0 && !isShort && <Value part={part} />}
     </div>
   );
   if (layout === "infix" && left && right) {
-    const isShort = parts.every((it) => it.parts.length === 0) && part.text.length < LONGEST_IN_LINE;
     return (
       <div class="part">
         {label && <span class="muted">{label}</span>}
@@ -45,6 +57,11 @@ export function PartTree({ part }: { part: Part }) {
           <PartTree part={left} />
           {head}
           <PartTree part={right} />
+          {isShort && (
+            <div class="part-row grow">
+              <Value part={part} />
+            </div>
+          )}
         </div>
       </div>
     );
@@ -52,7 +69,7 @@ export function PartTree({ part }: { part: Part }) {
   return (
     <div class="part">
       {head}
-      {layout === "prefix" && parts.length > 0 && !isFolded && (
+      {layout !== "row" && parts.length > 0 && !isFolded && (
         <div class="operands">
           {parts.map((it, index) => (
             <PartTree key={index} part={it} />
@@ -71,7 +88,12 @@ function PartButton({ part: { at, head, text, ty }, isIcon }: { part: Part; isIc
       {isIcon ? (
         <IconButton icon="down" label={`Change ${text}`} onClick={() => open(false)} />
       ) : (
-        <button class="head" aria-label={`Change ${text}`} title={ty ?? undefined} onClick={() => open(false)}>
+        <button
+          class="head"
+          aria-label={`Change ${text}`}
+          title={`Change this ${ty ?? "part"}, or build on it`}
+          onClick={() => open(false)}
+        >
           {head}
         </button>
       )}
@@ -85,47 +107,5 @@ function Value({ part }: { part: Part }) {
     <output class="value clipped" aria-live="off" aria-label={`Value of ${part.text}`} title={text}>
       {text}
     </output>
-  );
-}
-
-function AmountInput({ part, amount: { number, unit, units }, name }: { part: Part; amount: Amount; name: string }) {
-  const typed = useSignal(number);
-  useEffect(() => void (typed.value = number), [number]);
-  const write = async (code: string) => {
-    await perform({ title: `Write ${code}`, asks: [], steps: [{ step: "replace", at: part.at, code }] });
-  };
-  const sizeOf = (wanted: string) => units.find((it) => it[0] === wanted)?.[1] ?? 1;
-  const convert = (to: string) => {
-    const value = (Number(number.replaceAll(/[_ ]/g, "")) * sizeOf(unit || to)) / sizeOf(to);
-    return write(`${Number(value.toPrecision(5))} ${to}`);
-  };
-  return (
-    <span class="amount">
-      <input
-        type="text"
-        class="code"
-        inputMode="decimal"
-        aria-label={name}
-        style={{ width: `${Math.max(typed.value.length, 3) + 2.5}ch` }}
-        value={typed.value}
-        onInput={(event) => (typed.value = event.currentTarget.value)}
-        // What ends with a digit has no unit of its own.
-        onChange={({ currentTarget: { value } }) =>
-          void write(`${value} ${/[\d.]\s*$/.test(value) ? unit : ""}`.trim())
-        }
-      />
-      {units.length > 0 && (
-        <select
-          aria-label={`Unit of ${name}`}
-          value={unit}
-          onChange={(event) => void convert(event.currentTarget.value)}
-        >
-          {[...new Set([...units.map((it) => it[0]), unit])].map((it) => (
-            <option key={it}>{it}</option>
-          ))}
-        </select>
-      )}
-      {units.length === 0 && unit && <code>{unit}</code>}
-    </span>
   );
 }

@@ -1,14 +1,16 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import type { Hunt, Hunts } from "../protocol";
-import { act, startScenario } from "../state/actions";
+import type { Find, Hunt, Hunts, Variable } from "../protocol";
+import { act, seek, startScenario } from "../state/actions";
 import { program } from "../state/run";
 import { toggled } from "../ui/Tree";
-import { Empty, Form } from "../ui/parts";
+import { Empty, Form, Marked } from "../ui/parts";
 import { perform } from "./perform";
 import { hunts } from "./state";
 
-const varied = signal<ReadonlySet<string>>(new Set());
+/** A scenario's parameters start out ticked, and all else does not. */
+const flipped = signal<ReadonlySet<string>>(new Set());
+const isVaried = ({ name, is_parameter }: Variable) => is_parameter !== flipped.value.has(name);
 
 export function SearchPane() {
   if (!program.value?.scenarios.length) return <Empty>A search needs a scenario.</Empty>;
@@ -22,7 +24,7 @@ export function SearchPane() {
 }
 
 function Plan({ variables, measures }: Hunts) {
-  const chosen = variables.filter(({ name }) => varied.value.has(name));
+  const chosen = variables.filter(isVaried);
   const start = (form: FormData) => {
     const text = (name: string) => form.get(name) as string;
     const ranges = chosen.map(({ name }): [string, string, string] => [
@@ -46,12 +48,12 @@ function Plan({ variables, measures }: Hunts) {
           <label class="inline grow">
             <input
               type="checkbox"
-              checked={varied.value.has(name)}
-              onChange={() => (varied.value = toggled(varied.value, name))}
+              checked={chosen.some((it) => it.name === name)}
+              onChange={() => (flipped.value = toggled(flipped.value, name))}
             />
             <span class="clipped">{name}</span>
           </label>
-          {varied.value.has(name) ? (
+          {chosen.some((it) => it.name === name) ? (
             <>
               <input type="text" class="code" name={`low ${name}`} aria-label={`Lowest ${name}`} defaultValue={low} />
               to
@@ -93,14 +95,19 @@ function Plan({ variables, measures }: Hunts) {
           <span>Runs, at most</span>
           <input type="number" name="runs" required min={1} defaultValue="200" />
         </label>
-        <button class="primary">Start the search</button>
+        <button class="primary">{chosen.length ? "Start the search" : "Vary only the seed"}</button>
       </div>
     </Form>
   );
 }
 
+async function open({ call, seed, tick }: Find) {
+  if ((await startScenario(call, seed)) && tick !== null) seek(tick);
+}
+
 function Outcome({ title, progress, report, finds }: Hunt) {
   const [stage, runs, most] = progress ?? [];
+  const [verdict, ...details] = report.split("\n");
   const element = useRef<HTMLElement>(null);
   useEffect(() => element.current?.scrollIntoView({ block: "nearest" }), [report, progress === null]);
   return (
@@ -115,19 +122,27 @@ function Outcome({ title, progress, report, finds }: Hunt) {
           <button onClick={() => act("stop_hunt", {})}>Stop</button>
         </div>
       )}
+      <p>{verdict}</p>
       {finds.map((find, index) => (
         <div key={index} class="entry">
-          <b>{find.kind}</b>
+          <b>
+            <Marked text={find.kind} />
+          </b>
           <code>{find.call}</code>
           <div class="choices">
-            <button class="primary" onClick={() => void startScenario(find.call, find.seed)}>
+            <button class="primary" onClick={() => void open(find)}>
               Open it
             </button>
             {find.keep && <button onClick={() => find.keep && void perform(find.keep)}>{find.keep.title}</button>}
           </div>
         </div>
       ))}
-      {report && <pre tabIndex={0}>{report}</pre>}
+      {details.length > 0 && (
+        <details>
+          <summary>The whole report</summary>
+          <pre tabIndex={0}>{details.join("\n").trim()}</pre>
+        </details>
+      )}
     </section>
   );
 }

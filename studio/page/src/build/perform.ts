@@ -9,6 +9,8 @@ export interface Question {
   ask: Ask;
   /** Why the last reply would not do. */
   refusal: string | null;
+  /** What the reply is chosen from. */
+  menu: Menu | null;
   /** Null gives the action up. */
   reply: (reply: Reply | null) => void;
 }
@@ -18,14 +20,16 @@ export const pending = signal(0);
 export const question = signal<Question | null>(null);
 export const openMenu = signal<{ menu: Menu; isTyping: boolean; search: string } | null>(null);
 
-function put(ask: Ask, refusal: string | null = null): Promise<Reply | null> {
+async function put(ask: Ask, refusal: string | null = null): Promise<Reply | null> {
+  const menu = ask.topic && (await fetchMenu(ask.topic));
+  if (ask.topic && !menu) return null;
   question.value?.reply(null);
   return new Promise((resolve) => {
     const reply = (given: Reply | null) => {
       if (question.value?.reply === reply) question.value = null;
       resolve(given);
     };
-    question.value = { ask, refusal, reply };
+    question.value = { ask, refusal, menu, reply };
   });
 }
 
@@ -33,11 +37,11 @@ const flattened = (entry: Entry): Entry[] => [entry, ...entry.entries.flatMap(fl
 const looks = (it: Entry) => JSON.stringify([it.kind, it.title, it.text, it.fields.map((field) => field.part?.text)]);
 
 /** Turns to a declaration that is new, or to the entry that is. */
-async function showNews(before: Workbench | null, isAddition: boolean) {
+async function showNews(before: Workbench | null, isAddition: boolean, keepsSheet = false) {
   const after = await refresh();
   const isNew = (it: Workbench["items"][number]) => !before?.items.some((old) => isSameKey(old.key, it.key));
   const lostItsName = !isSameKey(after?.sheet?.key, before?.sheet?.key ?? { file: "", name: "" });
-  const news = after?.items.filter((it) => it.is_writable && isNew(it) && (lostItsName || it.kind !== "constant"));
+  const news = after?.items.filter((it) => it.is_writable && isNew(it) && (lostItsName || !keepsSheet));
   if (news?.length === 1 && news[0]) {
     shownKey.value = news[0].key;
     await refresh();
@@ -57,7 +61,9 @@ export async function carryOut(action: Action, replies: Reply[], onDone?: () => 
   const refusal = await attempt("act", { action, replies });
   if (refusal === null) onDone?.();
   const isAddition = action.steps.some((it) => it.step === "add" || it.step === "move");
-  if (refusal === null) await showNews(before, isAddition).catch(reasonFor);
+  // What is only named, or is put to use at once, needs no sheet of its own.
+  const keepsSheet = action.steps.length > 1 && action.steps.some((it) => "code" in it && it.code.startsWith("const "));
+  if (refusal === null) await showNews(before, isAddition, keepsSheet).catch(reasonFor);
   pending.value -= 1;
   return refusal;
 }
@@ -71,9 +77,9 @@ export async function perform(action: Action, ...given: Reply[]) {
     replies.push(reply);
   }
   let refusal = await carryOut(action, replies);
-  // A name that will not do must not cost what has been drawn.
-  for (const [name] = action.asks; refusal !== null && name?.kind === "name";) {
-    const reply = await put({ ...name, suggestion: replies[0] as string }, refusal);
+  // A name that will not do must not cost what has been drawn, nor a condition what has been typed.
+  for (const [first] = action.asks; refusal !== null && (first?.kind === "name" || first?.topic);) {
+    const reply = await put({ ...first, suggestion: replies[0] as string }, refusal);
     if (reply === null) return;
     replies[0] = reply;
     refusal = await carryOut(action, replies);

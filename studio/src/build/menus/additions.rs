@@ -28,9 +28,9 @@ pub fn menu(blueprint: &Blueprint, container: Container, of: Addition) -> Result
         (Menu::new(format!("Add to {name}")), fitter_in(blueprint, container)?);
     match of {
         Addition::Contract => {
-            library::agents(&mut menu, blueprint, container, &mut fitter, "contract")
+            library::agents(&mut menu, blueprint, container, &mut fitter, "contract", None)
         }
-        Addition::Step => library::agents(&mut menu, blueprint, container, &mut fitter, "do"),
+        Addition::Step => library::agents(&mut menu, blueprint, container, &mut fitter, "do", None),
         Addition::Placement => library::placements(&mut menu, blueprint, container, &mut fitter),
         Addition::Drawing => scenario::drawings(&mut menu, blueprint, span),
         Addition::Data => scenario::data(&mut menu, blueprint, span),
@@ -60,28 +60,23 @@ pub fn menu(blueprint: &Blueprint, container: Container, of: Addition) -> Result
             menu.offer("States", "A new state", action.named(blueprint.free_name(stem, span)));
         }
         Addition::Transition => {
-            let has = |code: &str| {
-                container
-                    .members
-                    .iter()
-                    .any(|it| blueprint.text(it.span).starts_with(&format!("when {code} ")))
-            };
-            let time = format!("elapsed > {}", fitter.sample_of("Time").unwrap_or_default());
-            let has_steps = container.members.iter().any(|it| matches!(it.kind, MemberKind::Do(_)));
-            let likely = ["steps.done"]
-                .into_iter()
-                .filter(|_| has_steps)
-                .chain([&*time])
-                .find(|it| !has(it));
-            let condition =
-                likely.map_or_else(|| first_condition(&mut fitter, |it| !has(it)), str::to_owned);
+            menu.title = format!("From {name}, go to");
             for (target, code) in targets(container, &mut fitter) {
-                let step = blueprint.add(span, format!("when {condition} -> {code}"));
+                let step = blueprint.add(span, format!("when {REPLY} -> {code}"));
+                let action =
+                    Action::new(format!("Add a transition from {name} to {target}"), [step]);
+                let question = format!("When should it go from {name} to {target}?");
+                let (group, doc) = match &*target {
+                    "done" => ("Ends", "It has done its job, and stops."),
+                    "fail" => ("Ends", "It gives up, and its manager is told."),
+                    _ => ("States", ""),
+                };
                 menu.offer(
-                    "Leads to",
+                    group,
                     &target,
-                    Action::new(format!("Add a transition from {name} to {target}"), [step]),
-                );
+                    action.asking_condition(AskKind::Code, &question, blueprint.spot(span)),
+                )
+                .explained(doc);
             }
         }
         Addition::Other => {
@@ -93,7 +88,7 @@ pub fn menu(blueprint: &Blueprint, container: Container, of: Addition) -> Result
     Ok(menu)
 }
 
-pub fn first_condition(fitter: &mut Fitter, suits: impl Fn(&str) -> bool) -> String {
+fn first_condition(fitter: &mut Fitter, suits: impl Fn(&str) -> bool) -> String {
     fitter.condition(suits).unwrap_or("true".to_owned())
 }
 

@@ -1,12 +1,13 @@
 //! The menu of a declaration, a parameter or a member.
 
-use super::additions::{first_condition, targets};
-use super::fitter_in;
+use super::additions::targets;
+use super::{fitter_in, removal};
 use crate::build::actions::REPLY;
 use crate::build::blueprint::{Blueprint, outdated};
 use crate::build::nodes::{self, Container};
 use crate::build::sheet::{dedented, target_name};
-use crate::protocol::{Action, Menu, Step};
+use crate::build::steps::as_operand;
+use crate::protocol::{Action, AskKind, Menu, Step};
 use ease_check::Fitter;
 use ease_run::Error;
 use ease_syntax::Span;
@@ -28,39 +29,19 @@ pub fn menu(blueprint: &Blueprint, span: Span) -> Result<Menu, Error> {
         Some(container) => fitter_in(blueprint, container).ok(),
         None => Some(blueprint.survey.fitter(span.file)),
     };
-    let mut going = vec![span];
+    let mut name = parameter.is_none().then(|| declaration.name().map(|it| it.span)).flatten();
     if let Some((owner, index)) = nodes::member_at(module, span.start) {
         let member = &owner.members[index];
         name_member(&mut menu, blueprint, member);
         fitter.iter_mut().for_each(|fitter| modify(&mut menu, blueprint, (owner, member), fitter));
+        ask_conditions(&mut menu, blueprint, owner, member);
         relocate(&mut menu, blueprint, owner, index);
-        if let MemberKind::State { name, .. } = &member.kind {
-            let leads_there = |it: &&Member| matches!(&it.kind, MemberKind::When { target, .. } if target_name(target) == name.text);
-            going.extend(
-                owner
-                    .all_members()
-                    .filter(leads_there)
-                    .map(|it| it.span)
-                    .filter(|it| !nodes::holds(span, it.start)),
-            );
-        }
+        name = removal::name_of(member);
     } else if let Some(name) = parameter.map(|it| &it.name).or(declaration.name()) {
         menu.command(CHANGE, rename(blueprint, name));
-        if parameter.is_none() {
-            going.extend(users(blueprint, declaration));
-        }
     }
-    let title = match going.len() - 1 {
-        0 => "Remove it".to_owned(),
-        1 => "Remove it, and the line that leads to it".to_owned(),
-        lines => format!("Remove it, and the {lines} lines that lead to it"),
-    };
-    let removal = Action::new(
-        format!("Remove `{}`", menu.title),
-        going.into_iter().map(|it| blueprint.remove(it)),
-    );
     if !["tick ", "duration "].iter().any(|it| text.starts_with(it)) {
-        menu.offer("Remove", title, removal);
+        removal::offer(&mut menu, blueprint, span, name.filter(|_| !text.starts_with("const ")));
     }
     let typed = Action::new(format!("Rewrite `{}`", menu.title), [blueprint.replace(span, REPLY)]);
     menu.let_type(text, typed, fitter.as_mut());
@@ -72,16 +53,58 @@ fn rename(blueprint: &Blueprint, name: &Name) -> Action {
     Action::new(format!("Rename `{}`", name.text), [step]).named(&name.text)
 }
 
-/// The contracts, steps and placements that set a declaration to work.
-fn users(blueprint: &Blueprint, declaration: &Declaration) -> Vec<Span> {
-    let writable = blueprint
-        .declarations()
-        .filter(|it| blueprint.file_of(it.span).lock.is_none() && it.span != declaration.span);
-    let members = writable.filter_map(Container::of).flat_map(Container::all_members);
-    let is_it = |it: &&Invocation| {
-        blueprint.meant_by(it.path.name().span).is_some_and(|it| it.span == declaration.span)
+/// The offers that go on to ask for a condition.
+fn ask_conditions(menu: &mut Menu, blueprint: &Blueprint, owner: Container, member: &Member) {
+    let mut offer = |title: &str, (at, code): (Span, String), question: &str, place: Span| {
+        let action = Action::new(title, [blueprint.replace(at, code)]);
+        menu.command(
+            CHANGE,
+            action.asking_condition(AskKind::Code, question, blueprint.spot(place)),
+        );
     };
-    members.filter(|it| nodes::invocations(it).iter().any(is_it)).map(|it| it.span).collect()
+    let (end, is_step) = (member.span.after(), matches!(member.kind, MemberKind::Do(_)));
+    match &member.kind {
+        MemberKind::When { condition: it, .. }
+        | MemberKind::Expect { condition: it, .. }
+        | MemberKind::Until(it)
+        | MemberKind::Blocked(it) => {
+            offer(
+                "Choose another condition",
+                (it.span, REPLY.to_owned()),
+                "Which condition?",
+                it.span,
+            );
+        }
+        MemberKind::Clause { kind: ClauseKind::Require, value, .. } => {
+            let code =
+                format!("{} or {REPLY}", as_operand("", blueprint.text(value.span), " or true"));
+            offer(
+                "Let it apply only at times",
+                (value.span, code),
+                "When does the rule not apply?",
+                value.span,
+            );
+        }
+        MemberKind::Contract(it) | MemberKind::Do(it) if it.agent().is_some() => {
+            if !is_step && it.active_while.is_none() {
+                offer(
+                    "Suspend it unless a condition holds",
+                    (end, format!(" while {REPLY}")),
+                    "While what holds should it work?",
+                    owner.span,
+                );
+            }
+            if it.condition.is_none() {
+                offer(
+                    "Have it only if a condition holds",
+                    (end, format!(" if {REPLY}")),
+                    "If what holds should it be there?",
+                    owner.span,
+                );
+            }
+        }
+        _ => {}
+    }
 }
 
 fn name_member(menu: &mut Menu, blueprint: &Blueprint, member: &Member) {
@@ -97,11 +120,8 @@ fn name_member(menu: &mut Menu, blueprint: &Blueprint, member: &Member) {
     match (name, first) {
         (Some(name), _) => _ = menu.command(CHANGE, rename(blueprint, name)),
         (None, Some(first)) => {
-            let mentions = blueprint.survey.checked().index().unnamed_contract_uses().iter();
-            let mentions = mentions.filter(|it| it.1 == first.path.name().span).map(|it| it.0);
-            let mentions = std::collections::BTreeSet::from_iter(mentions)
-                .into_iter()
-                .map(|it| blueprint.replace(it, REPLY));
+            let mentions = blueprint.survey.mentions_of(first.path.name().span).into_iter();
+            let mentions = mentions.map(|it| blueprint.replace(it, REPLY));
             let steps =
                 mentions.chain([blueprint.replace(first.span.before(), format!("{REPLY} = "))]);
             let around = nodes::declaration_around(
@@ -138,6 +158,11 @@ fn modify(
                     format!(" for {time}"),
                 );
             }
+            let waited = format!(
+                "{} and elapsed > {time}",
+                as_operand("", blueprint.text(condition.span), " and true")
+            );
+            replace("Stay in this state for a time at least".into(), condition.span, waited);
             for (name, code) in
                 targets(owner, fitter).into_iter().filter(|it| it.0 != target_name(target))
             {
@@ -156,21 +181,6 @@ fn modify(
         }
         MemberKind::Contract(it) | MemberKind::Do(it) if it.agent().is_some() => {
             let (end, is_step) = (member.span.after(), matches!(member.kind, MemberKind::Do(_)));
-            let condition = first_condition(fitter, |code| !code.starts_with(&it.title().text));
-            if !is_step && it.active_while.is_none() {
-                replace(
-                    "Suspend it unless a condition holds".into(),
-                    end,
-                    format!(" while {condition}"),
-                );
-            }
-            if it.condition.is_none() {
-                replace(
-                    "Have it only if a condition holds".into(),
-                    end,
-                    format!(" if {condition}"),
-                );
-            }
             if is_step && it.timeout.is_none() {
                 replace("Give up after a time".into(), end, format!(" timeout {time}"));
             }

@@ -72,6 +72,7 @@ fn describe(
     Offer {
         group: if module.is_empty() { blueprint.files[0].name.clone() } else { module.to_owned() },
         label,
+        reply: None,
         doc: Some(Vec::from_iter(doc).join(" ")).filter(|it| !it.is_empty()),
         parameters: parameters.map(|it| on_one_line(blueprint.text(it.span))).collect(),
         action,
@@ -91,6 +92,7 @@ fn ask_for_place(call: &mut Call, asks: &mut Vec<Ask>) {
             kind,
             label: format!("the {noun} `{name}` of {}", call.name),
             suggestion: String::new(),
+            topic: None,
         });
     }
 }
@@ -116,13 +118,14 @@ fn superiors(blueprint: &Blueprint, name: Span) -> HashSet<Span> {
     found
 }
 
-/// `keyword` is `contract` or `do`.
+/// `keyword` is `contract` or `do`. With `using`, only the agents that take that value are offered.
 pub fn agents(
     menu: &mut Menu,
     blueprint: &Blueprint,
     container: Container,
     fitter: &mut Fitter,
     keyword: &str,
+    using: Option<&str>,
 ) {
     use DefinitionKind::{Engineer, Goal, Manager};
     let (span, host) = (container.span, container.definition.name.span);
@@ -132,12 +135,19 @@ pub fn agents(
         container.name().text
     );
     let superiors = superiors(blueprint, host);
+    using.inspect(|it| fitter.favour(it));
     for (declaration, definition) in definitions(blueprint, &[Engineer, Manager, Goal]) {
         let name = &definition.name;
         if superiors.contains(&name.span) || !blueprint.survey.suits(name.span, host) {
             continue;
         }
-        let action = fitter.call_of(name.span).map(|mut call| {
+        let call = fitter.call_of(name.span);
+        if using.is_some_and(|value| {
+            call.iter().flat_map(|it| &it.arguments).all(|it| it.value != value)
+        }) {
+            continue;
+        }
+        let action = call.map(|mut call| {
             let mut asks = Vec::new();
             ask_for_place(&mut call, &mut asks);
             let each = call.for_each.as_ref().map(|it| format!(" {it}")).unwrap_or_default();
@@ -152,9 +162,9 @@ pub fn agents(
         });
         menu.offers.push(describe(blueprint, declaration, name.text.clone(), action));
     }
-    let Some(whole) =
-        nodes::declaration_around(&blueprint.file_of(span).module, span.start).map(|it| it.span)
-    else {
+    let whole =
+        nodes::declaration_around(&blueprint.file_of(span).module, span.start).map(|it| it.span);
+    let Some(whole) = whole.filter(|_| using.is_none()) else {
         return;
     };
     let body =

@@ -2,15 +2,15 @@
 
 use crate::build::actions::REPLY;
 use crate::build::blueprint::{Blueprint, on_one_line, outdated};
-use crate::build::nodes::{self, without_brackets};
+use crate::build::nodes::{self, Container, without_brackets};
 use crate::build::parts::children;
 use crate::build::sheet::dedented;
 use crate::build::steps::as_operand;
 use crate::protocol::{Action, AskKind, Menu};
-use ease_check::{Fitter, HOLE};
+use ease_check::{Fitter, HOLE, in_words};
 use ease_run::Error;
 use ease_syntax::Span;
-use ease_syntax::tree::{BinaryOp, Expr, ExprKind};
+use ease_syntax::tree::{BinaryOp, Expr, ExprKind, MemberKind};
 
 const CHANGE: &str = "Change it";
 
@@ -31,8 +31,11 @@ pub fn menu(blueprint: &Blueprint, span: Span) -> Result<Menu, Error> {
     let (mut fitter, inner) = (blueprint.survey.fitter_at(span), without_brackets(expr));
     let ty = fitter.as_mut().and_then(Fitter::type_name);
     let text = on_one_line(blueprint.text(inner.span));
-    let mut menu =
-        Menu::new(ty.as_ref().map_or(format!("{text:.60}"), |ty| format!("{text:.60}: {ty}")));
+    let mut menu = Menu::new(format!(
+        "{:.60}{}",
+        in_words(&text),
+        ty.as_ref().map(|it| format!(": {it}")).unwrap_or_default()
+    ));
     let write =
         |code: &str| Action::new(format!("Write `{code:.60}`"), [blueprint.replace(span, code)]);
     let ty = ty.unwrap_or_default();
@@ -68,15 +71,32 @@ pub fn menu(blueprint: &Blueprint, span: Span) -> Result<Menu, Error> {
             menu.offer(choice.group, &choice.code, Action { steps, ..write(&choice.code) }).doc =
                 choice.doc;
         }
+        for (word, kind) in
+            [("and", AskKind::Operand), ("or", AskKind::Code)].into_iter().filter(|_| ty == "Bool")
+        {
+            let here = as_operand("", &dedented(blueprint, inner.span), &format!(" {word} true"));
+            let action = Action::new(
+                format!("Add a condition with `{word}`"),
+                [blueprint.replace(span, format!("{here} {word} {REPLY}"))],
+            );
+            let question = format!("{text:.50} {word} …");
+            menu.offer(
+                CHANGE,
+                format!("… {word} another condition"),
+                action.asking_condition(kind, &question, blueprint.spot(span)),
+            );
+        }
         for around in fitter.extensions() {
             let (before, after) = around.split_once(HOLE).unwrap_or_default();
             let code =
                 [before, &as_operand(before, &dedented(blueprint, inner.span), after), after]
                     .concat();
-            menu.offer("Build on it", format!("{before}…{after}"), write(&code));
+            let doc = after.strip_prefix(" ++ ").map(|other| format!("Both this and `{other}`."));
+            menu.offer("Build on it", format!("{before}…{after}"), write(&code)).doc = doc;
         }
         naming(&mut menu, blueprint, inner, (span, &ty), fitter);
     }
+    menu.offers.sort_by_key(|it| it.group != CHANGE);
     menu.let_type(dedented(blueprint, inner.span), write(REPLY), fitter.as_mut());
     Ok(menu)
 }
@@ -139,6 +159,23 @@ fn in_a_list(
     }
 }
 
+/// A name for a value, such as `other_facing`, from the argument that it is.
+fn stem_for(container: Container, value: Span) -> String {
+    let stem = container.members.iter().find_map(|member| {
+        let mut calls = nodes::invocations(member).into_iter();
+        let (called, name) = calls.find_map(|it| {
+            Some((it, it.arguments.iter().find(|it| it.value.span == value)?.name.as_ref()?))
+        })?;
+        let owner = if let MemberKind::Place(it) = &member.kind { it.name.as_ref() } else { None };
+        Some(format!(
+            "{}_{}",
+            super::library::snake_case(&owner.unwrap_or(called.path.name()).text),
+            name.text
+        ))
+    });
+    stem.unwrap_or("amount".to_owned())
+}
+
 /// Moves the value out to where it has a name.
 fn naming(
     menu: &mut Menu,
@@ -172,14 +209,35 @@ fn naming(
         let constant = blueprint.declare(whole, format!("const {REPLY}{typed} = {code}"));
         menu.command(group, named("Make it a constant", constant, "VALUE"))
             .explained("The whole file can then use it.");
-        if is_in_members {
-            let parameter = blueprint.insert(
-                definition.name.span,
-                definition.parameters.len(),
-                format!("{REPLY}: {ty} = {code}"),
+        let mut parameter = |title: &str, value: Span, ty: &str, stem: &str| {
+            let declared = format!("{REPLY}: {ty} = {}", dedented(blueprint, value));
+            let place = if value == expr.span { span } else { value };
+            let steps = [
+                blueprint.replace(place, REPLY),
+                blueprint.insert(definition.name.span, definition.parameters.len(), declared),
+            ];
+            let can_vary = nodes::amount(expr).is_some() || value != expr.span;
+            let doc = format!(
+                "Each use can then give another value{}.",
+                if can_vary { ", and a search can vary it" } else { "" }
             );
-            menu.command(group, named("Make it a parameter", parameter, "amount"))
-                .explained("Each use can then give another value, and a search can vary it.");
+            menu.command(group, Action::new(title, steps).named(blueprint.free_name(stem, whole)))
+                .explained(&doc);
+        };
+        if is_in_members {
+            parameter("Make it a parameter", expr.span, ty, &stem_for(container, span));
+            if let (ExprKind::Vector(parts), "Point") = (&expr.kind, ty) {
+                for (part, way) in
+                    parts.iter().zip(["east", "north"]).filter(|it| nodes::amount(it.0).is_some())
+                {
+                    parameter(
+                        &format!("Make how far {way} it is a parameter"),
+                        part.span,
+                        "Length",
+                        way,
+                    );
+                }
+            }
         }
     } else if is_in_members && fitter.has_no_locals() {
         let cell = blueprint.add(container.span, format!("let {REPLY} = {code}"));

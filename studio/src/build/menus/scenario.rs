@@ -15,10 +15,10 @@ fn place_of_constants(blueprint: &Blueprint, scenario: Span) -> Span {
 
 pub fn drawings(menu: &mut Menu, blueprint: &Blueprint, scenario: Span) {
     menu.title = "Draw on the map".to_owned();
-    for (noun, stem, kind) in [
-        ("route", "ROUTE", AskKind::Route),
-        ("region", "AREA", AskKind::Area),
-        ("point", "MARK", AskKind::Point),
+    for (noun, stem, kind, example) in [
+        ("route", "ROUTE", AskKind::Route, "A line of waypoints."),
+        ("region", "AREA", AskKind::Area, "An area, such as a wall, an obstacle or a zone."),
+        ("point", "MARK", AskKind::Point, "A mark or a goal."),
     ] {
         let step = blueprint.declare(
             place_of_constants(blueprint, scenario),
@@ -26,8 +26,8 @@ pub fn drawings(menu: &mut Menu, blueprint: &Blueprint, scenario: Span) {
         );
         let action =
             Action::new(format!("Draw {REPLY}"), [step]).named(blueprint.free_name(stem, scenario));
-        menu.offer("Constants", format!("A {noun}"), action.asking(kind, format!("the {noun}")))
-            .explained("It gets a name, and menus then offer it wherever it fits.");
+        menu.offer("Constants", format!("A {noun}"), action.asking(kind, &format!("the {noun}")))
+            .explained(&format!("{example} It gets a name, and has no effect until you use it."));
     }
 }
 
@@ -95,21 +95,21 @@ pub fn data(menu: &mut Menu, blueprint: &Blueprint, scenario: Span) {
 
 pub fn expectations(menu: &mut Menu, blueprint: &Blueprint, scenario: Span, fitter: &mut Fitter) {
     menu.title = "Add an expectation or a measure".to_owned();
-    let (conditions, quantities) = (fitter.conditions(), fitter.quantities());
-    let is_ending = |code: &&String| code.ends_with(".done");
-    let modes = [
-        ("always", "It must hold in every tick.", false),
-        ("eventually", "It must hold in at least one tick.", true),
-        ("finally", "It must hold in the last tick.", true),
-    ];
-    for (mode, doc, prefers_ending) in modes {
-        let (endings, others): (Vec<_>, Vec<_>) = conditions.iter().partition(is_ending);
-        let likely =
-            if prefers_ending { endings.first().or(others.first()) } else { others.first() };
-        let code = format!("expect {mode} {}", likely.map_or("true", |it| it));
-        let action = Action::new("Add an expectation", [blueprint.add(scenario, &code)]);
-        menu.offer("Expectations", code, action)
-            .explained(&format!("{doc} You can change the condition afterwards."));
+    let quantities = fitter.quantities();
+    for (mode, when) in
+        [("always", "in every tick"), ("eventually", "at some time"), ("finally", "at the end")]
+    {
+        let action = Action::new(
+            "Add an expectation",
+            [blueprint.add(scenario, format!("expect {mode} {REPLY}"))],
+        );
+        let action = action.asking_condition(
+            AskKind::Code,
+            &format!("What must hold {when}?"),
+            blueprint.spot(scenario),
+        );
+        menu.offer("Expectations", format!("expect {mode}"), action)
+            .explained(&format!("A condition must hold {when}."));
     }
     for (mode, stem) in [("min", "least"), ("max", "most"), ("mean", "average"), ("final", "last")]
     {
