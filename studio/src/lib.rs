@@ -1,4 +1,4 @@
-//! The studio of ease: a page on which to build a program, and to watch, question and tune its run (internal).
+//! The studio of ease: a page on which to build a program, and watch and tune its run (internal).
 //!
 //! One thread runs the world and answers the page between ticks; another speaks HTTP. What they
 //! say is set out in `protocol.rs`.

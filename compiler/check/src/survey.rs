@@ -216,6 +216,8 @@ impl Checker {
 
     pub(crate) fn note_wanted(&mut self, value: &Value, ty: Ty) {
         let site = self.notes.as_mut().and_then(|it| it.sites.get_mut(&value.span()));
+        // What an optional holds has the span of the optional, but is not what is written there.
+        let site = site.filter(|it| it.ty == Some(value.ty));
         if let Some(site) = site.filter(|_| ty != Ty::ERROR && !self.builder.is_trial) {
             site.wanted.get_or_insert(ty);
         }

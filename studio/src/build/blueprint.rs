@@ -204,7 +204,12 @@ impl Blueprint {
                     Vec::from_iter(it.parameters.iter().map(|it| it.name.text.clone()))
                 };
                 let mut all = self.file_of(it.name.span).module.declarations.iter();
-                let differs = all.any(|other| matches!(&other.kind, DeclarationKind::Function(other) if other.name.text == it.name.text && names(other) != names(it)));
+                let differs = all.any(|other| match &other.kind {
+                    DeclarationKind::Function(other) => {
+                        other.name.text == it.name.text && names(other) != names(it)
+                    }
+                    _ => false,
+                });
                 if differs { &[] } else { &it.parameters }
             }
             _ => of_state().unwrap_or_default(),

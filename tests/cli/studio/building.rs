@@ -202,11 +202,24 @@ fn the_run_takes_each_change_up_from_the_start_and_shows_the_value_of_each_part(
     insta::assert_snapshot!(values("Cruise") + &values("Race"));
 }
 
+const SKIPPER: &str = "use std.craft
+use fleet.{Shy}
+use crew.{Lazy}
+
+actor Skipper for Craft {
+  contract Shy
+  contract Lazy
+}
+
+scenario Day {
+  tick 1 s
+  duration 9 s
+  place Skipper in Boat(at: (0 m, 0 m))
+}
+";
+
 fn project() -> Folder {
-    let folder = Folder::with(
-        "boat/main.actor",
-        "use std.craft\nuse fleet.{Shy}\nuse crew.{Lazy}\n\nactor Skipper for Craft {\n  contract Shy\n  contract Lazy\n}\n\nscenario Day {\n  tick 1 s\n  duration 9 s\n  place Skipper in Boat(at: (0 m, 0 m))\n}\n",
-    );
+    let folder = Folder::with("boat/main.actor", SKIPPER);
     let module = |name: &str| {
         format!(
             "use std.craft\n\n/// The {name} one.\nmanager {name}(pace: Speed = 3 kt) for Craft {{\n  contract Cruise(pace)\n}}\n"
@@ -322,6 +335,31 @@ fn a_removal_names_the_lines_that_go_with_it_and_a_drawing_says_how_to_use_it() 
         "{:#?}",
         labels(&conditions)
     );
+}
+
+#[test]
+fn a_mistake_that_was_typed_is_shown_in_its_place_and_can_be_mended_there() {
+    let it = Builder::of(CART);
+    it.folder.write("main.actor", CART.replace("> 400 m", "> 400 kt"));
+    assert_eq!(list(&it.find("Cruise", "kind", "when")["remarks"]).len(), 1);
+    assert!(it.type_in(&it.part_menu("Cruise", "8 m/s"), "9 m/s").unwrap_err().contains("400 kt"));
+    it.type_in(&it.part_menu("Cruise", "400 kt"), "400 m").unwrap();
+    assert_eq!((it.text(), &it.studio.status()["problems"]), (CART.to_owned(), &json!([])));
+}
+
+#[test]
+fn an_actor_that_has_a_host_takes_an_edit_up_and_a_recording_cannot_be_changed() {
+    let folder = Folder::with("main.actor", CART);
+    let studio = Studio::start(&folder, "drive main.actor Driver --studio");
+    let mut it = Builder { studio, folder, root: "main.actor".to_owned() };
+    let line = json!({"sensors": {"position": [0, 0], "speed": 0, "gear": "Low", "cones": []}});
+    assert_eq!(it.studio.drive(&line)["outputs"]["speed"], 8.0);
+    it.type_in(&it.part_menu("Cruise", "8 m/s"), "5 m/s").unwrap();
+    assert_eq!(it.studio.drive(&line)["outputs"]["speed"], 5.0);
+
+    it.folder.ease("run main.actor --record race.rec");
+    let refusal = Studio::start(&it.folder, "studio race.rec").attempt("workbench", json!({}));
+    assert_eq!(refusal.unwrap_err(), "this program has no files that could be saved");
 }
 
 #[test]

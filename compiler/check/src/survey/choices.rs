@@ -77,7 +77,7 @@ impl Fitter<'_> {
         let (terms, plain) = (self.terms(), self.checker.without_optional(wanted));
         let (mut all, mut seen) = (Vec::new(), HashSet::new());
         let mut add = |fitter: &mut Self, group, code: String, doc: Option<String>| {
-            if seen.insert(code.clone()) && fitter.fits(&code, wanted) {
+            if seen.insert(code.clone()) && fitter.does_here(&code, wanted) {
                 let doc = doc.or_else(|| builtin_doc(&code));
                 all.push(Choice { group, code, doc, imports: fitter.imports.clone() });
             }
@@ -331,7 +331,9 @@ impl Fitter<'_> {
             all.push(format!("if {test} then {here} else {other}"));
         }
         let written = format!("({written})");
-        all.retain(|it| self.imports.is_empty() && self.fits(&it.replace(HOLE, &written), wanted));
+        all.retain(|it| {
+            self.imports.is_empty() && self.does_here(&it.replace(HOLE, &written), wanted)
+        });
         all
     }
 

@@ -92,6 +92,16 @@ impl<'a> Fitter<'a> {
         self.attempt(code, |checker, expr| Some(checker.check(expr, ty))).is_some()
     }
 
+    /// Like [`Self::fits`], for this very place. What stands before a `??` has to stay optional.
+    pub(super) fn does_here(&mut self, code: &str, ty: Ty) -> bool {
+        let is_optional = |checker: &Checker, ty| checker.without_optional(ty) != ty;
+        let must_be = self.site.wanted.is_none() && is_optional(&self.checker, ty);
+        let lower = |checker: &mut Checker, expr: &Expr| Some(checker.lower(expr, Some(ty)).ty);
+        self.fits(code, ty)
+            && (!must_be
+                || self.attempt(code, lower).is_some_and(|it| is_optional(&self.checker, it)))
+    }
+
     /// Whether code that fits here could stand outside every definition.
     pub fn is_constant(&mut self, code: &str) -> bool {
         let role = crate::builder::Role::Constant(crate::builder::ConstantKind::Declared);

@@ -121,7 +121,10 @@ impl Fitter<'_> {
             TyKind::Enum(id) => self.checker.program.types.enums[id].variants.first()?.clone(),
             TyKind::Record(id) => {
                 let tables = &self.checker.tables;
-                let is_it = |&it: &_| matches!(tables.resolution(it), Some(&Resolved::Type(other)) if other == ty);
+                let is_it = |&it: &_| match tables.resolution(it) {
+                    Some(&Resolved::Type(other)) => other == ty,
+                    _ => false,
+                };
                 let item = (0..tables.items.len()).map(crate::items::ItemId).find(is_it)?;
                 let (declared, fields) =
                     (tables.symbol(tables.items[item.0].symbol).span, tables.fields(id));
