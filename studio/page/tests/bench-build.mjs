@@ -91,6 +91,8 @@ try {
     await show(declaration);
     const times = [];
     for (let round = 0; round < ROUNDS; round += 1) {
+      // The page comes to rest, as it does while a person moves the pointer.
+      await it.page.waitForTimeout(500);
       times.push(await millisecondsTo(it.get("button", button).first(), "[role=option]"));
       await it.page.keyboard.press("Escape");
     }

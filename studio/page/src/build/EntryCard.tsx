@@ -23,7 +23,8 @@ export function EntryCard({ entry, isLocked, isTop, children }: Props) {
     if (!isWanted) return;
     element.current?.scrollIntoView({ block: "nearest" });
     const first = [".part button", ".additions button", "button"].map((it) => element.current?.querySelector(it));
-    if (wanted.takesFocus) (first.find(Boolean) as HTMLElement | undefined)?.focus();
+    if (wanted.takesFocus && !document.querySelector("dialog[open]"))
+      (first.find(Boolean) as HTMLElement | undefined)?.focus();
   }, [isWanted, wanted]);
   const name = `${kind} ${title}`.trim();
   const given = entry.fields.filter((it) => it.part);

@@ -117,6 +117,8 @@ export function MenuDialog({ menu, question, ...first }: Props) {
   return (
     <Dialog
       title={question?.ask.label ?? menu.title}
+      // Code that is being typed must not go at a stray press.
+      mayGo={() => !isTyping.value}
       onClose={() => {
         question?.reply(null);
         if (openMenu.value?.menu === menu) openMenu.value = null;

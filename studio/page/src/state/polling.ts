@@ -10,7 +10,7 @@ import { type Inspected, drawer, selectedName, inspected, instead, selectedId, v
 // In milliseconds.
 const PAINT_PERIOD = 17;
 const IDLE_REST = 250;
-const FLAT_OUT_REST = 100;
+const FLAT_OUT_REST = 200;
 const RETRY_REST = 750;
 const INSPECTION_REST = 250;
 const HISTORY_REST = 400;
