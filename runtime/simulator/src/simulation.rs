@@ -130,7 +130,8 @@ pub struct Simulation {
     margins: Option<Margins>,
     /// Filled by the next tick, if it is there.
     parts: Option<Vec<ease_core::PartValue>>,
-    events: Vec<TimedEvent>,
+    /// The first few. Copies of a run share them, since they soon stop changing.
+    events: Arc<Vec<TimedEvent>>,
     event_count: u64,
     log_count: u64,
     latest_events: Vec<TimedEvent>,
@@ -199,7 +200,7 @@ impl Simulation {
             judge: Judge::new(scenario),
             margins: None,
             parts: None,
-            events: Vec::new(),
+            events: Arc::default(),
             event_count: 0,
             log_count: 0,
             latest_events: Vec::new(),
@@ -372,7 +373,7 @@ impl Simulation {
             duration: self.time(),
             expectations: self.judge.expectations(),
             measures: self.judge.measures(&self.program, scenario),
-            events: self.events,
+            events: Arc::unwrap_or_clone(self.events),
             event_count: self.event_count,
             log_count: self.log_count,
             // After a tick that was broken off, the count would depend on the threads.
@@ -501,7 +502,7 @@ impl Simulation {
             let is_log = timed.event.kind == ease_core::EventKind::Log;
             let alike = if is_log { self.log_count } else { self.event_count - self.log_count };
             if alike < crate::report::MOST_EVENTS as u64 {
-                self.events.push(timed.clone());
+                Arc::make_mut(&mut self.events).push(timed.clone());
             }
             self.event_count += 1;
             self.log_count += u64::from(is_log);

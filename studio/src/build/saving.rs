@@ -9,6 +9,7 @@ use crate::sources;
 use ease_check::{Checked, codes};
 use ease_core::{Program, read_text};
 use ease_run::{Error, Run, files};
+use ease_syntax::Diagnostic;
 use ease_syntax::edit::{self, Edit};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -71,8 +72,11 @@ impl Runner {
         if texts.iter().any(is_news) {
             self.take_up_files(true);
         }
-        self.builder.history.record(None, texts);
-        self.files.root().map(drop)
+        // An edit that could not be taken back would stand in the way of all before it.
+        let folder = folder::of(self.files.root()?);
+        let is_ours = |it: &(String, String)| folder::lock(&folder, &folder.join(&it.0)).is_none();
+        self.builder.history.record(None, texts.into_iter().filter(is_ours));
+        Ok(())
     }
 
     /// Checks the texts, and makes the fixes that go with an edit: an `origin` that it needs comes,
@@ -85,10 +89,15 @@ impl Runner {
             |message: &str| self.files.saved().diagnostics().iter().any(|it| it.message == message);
         let mut checked = check(&texts)?;
         for code in [codes::NO_ORIGIN, codes::UNUSED_IMPORT] {
-            let due = checked
-                .diagnostics()
-                .iter()
-                .filter(|it| it.code == code && !was_there(&it.message));
+            // A `use` that has just been typed is meant.
+            let is_typed = |it: &Diagnostic| {
+                let file = it.span.file.0;
+                let old = texts.get(&sources::name(&checked, file)).map(|it| &it.0);
+                let written = &checked.sources().text(file)[it.span.range()];
+                code == codes::UNUSED_IMPORT && old.is_some_and(|old| !old.contains(written))
+            };
+            let due = checked.diagnostics().iter().filter(|it| it.code == code);
+            let due = due.filter(|it| !was_there(&it.message) && !is_typed(it));
             let mut by_file = BTreeMap::<u32, Vec<&Edit>>::new();
             for edit in due.filter_map(|it| it.fixes.first()).flat_map(|it| &it.edits) {
                 by_file.entry(edit.0.file.0).or_default().push(edit);

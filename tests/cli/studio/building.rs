@@ -279,6 +279,8 @@ fn a_new_name_reaches_every_program_of_the_folder_and_is_undone_in_all() {
         texts(),
         before.clone().map(|it| it.replace("Lazy", "Idle").replace("The Idle", "The Lazy"))
     );
+    // An edit outside the folder is not the studio's to take back.
+    it.folder.write("fleet/main.actor", it.folder.read("fleet/main.actor").replace("3 kt", "4 kt"));
     it.studio.get("undo");
     assert_eq!(texts(), before);
 }
@@ -360,6 +362,13 @@ fn an_actor_that_has_a_host_takes_an_edit_up_and_a_recording_cannot_be_changed()
     it.folder.ease("run main.actor --record race.rec");
     let refusal = Studio::start(&it.folder, "studio race.rec").attempt("workbench", json!({}));
     assert_eq!(refusal.unwrap_err(), "this program has no files that could be saved");
+}
+
+#[test]
+fn a_use_that_is_typed_stays_though_nothing_needs_it_yet() {
+    let it = Builder::of(CART);
+    it.type_in(&it.menu(&json!({"about": "program"})), "use std.sea").unwrap();
+    assert_eq!(it.text(), format!("{CART}\nuse std.sea\n"));
 }
 
 #[test]

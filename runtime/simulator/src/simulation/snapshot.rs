@@ -148,7 +148,7 @@ impl Simulation {
                 .map(|network| network.under_way.clone())
                 .unwrap_or_default(),
             judge: self.judge.save(program, &program.ir().scenarios[self.scenario]),
-            events: self.events.clone(),
+            events: self.events.to_vec(),
             event_count: self.event_count,
             log_count: Some(self.log_count).filter(|&count| count > 0),
         }
@@ -206,7 +206,7 @@ impl Simulation {
         world.planned_ticks =
             if saved.is_over { world.tick } else { world.planned_ticks.max(world.tick + 1) };
         world.latest_events.clear();
-        (world.events, world.event_count) = (saved.events, saved.event_count.min(1 << 62));
+        (world.events, world.event_count) = (saved.events.into(), saved.event_count.min(1 << 62));
         world.log_count = saved.log_count.unwrap_or(0).min(world.event_count);
         Ok((world, notes))
     }
