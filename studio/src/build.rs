@@ -37,9 +37,13 @@ pub struct Builder {
     hunt: Option<Hunt>,
 }
 
+fn with_help(diagnostic: &Diagnostic) -> String {
+    [std::slice::from_ref(&diagnostic.message), &diagnostic.help].concat().join("; ")
+}
+
 /// `text` is that of the file with the error.
 fn would_break(error: &Diagnostic, text: &str) -> Error {
-    let reason = [std::slice::from_ref(&error.message), &error.help].concat().join("; ");
+    let reason = with_help(error);
     let number = ease_syntax::line_column(text, error.span.start).line as usize;
     let line = text.lines().nth(number - 1).unwrap_or_default().trim();
     Error::refused(format!(

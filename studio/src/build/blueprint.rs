@@ -240,9 +240,6 @@ impl File {
         let (name, is_std) = (sources::name(checked, id), sources::is_std(checked, id));
         let in_saved = sources::all(saved).find(|&it| sources::name(saved, it) == name);
         let found = saved.diagnostics().iter().filter(|it| Some(it.span.file.0) == in_saved);
-        let remark = |it: &ease_syntax::Diagnostic| {
-            [std::slice::from_ref(&it.message), &it.help].concat().join("; ")
-        };
         let lock = match is_std {
             true => Some("it belongs to the standard library".to_owned()),
             false if in_saved.is_none() => Some("the program does not use it yet".to_owned()),
@@ -252,7 +249,7 @@ impl File {
             module: parse(FileId(id), text).module,
             text: text.to_owned(),
             is_used: in_saved.is_some(),
-            remarks: found.map(|it| (it.span.start, remark(it))).collect(),
+            remarks: found.map(|it| (it.span.start, super::with_help(it))).collect(),
             name,
             is_std,
             lock,

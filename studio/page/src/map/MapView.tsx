@@ -36,7 +36,7 @@ export function MapView({ children }: { children: ComponentChildren }) {
       />
       {figureCount.value === 0 && <Empty>Nothing here has a position to draw.</Empty>}
       {children}
-      <div class="map-tools" role="group" aria-label="View">
+      <div class="toolbar map-tools" role="group" aria-label="View">
         <button
           class="quiet"
           aria-pressed={camera.mode.value === "fit"}

@@ -24,7 +24,7 @@ export function Header() {
       <h1>
         ease <span>studio</span>
       </h1>
-      <div class="views" role="group" aria-label="Views">
+      <div class="toolbar" role="group" aria-label="Views">
         {VIEWS.map((it) => (
           <button key={it} class="quiet" aria-pressed={view.value === it} onClick={() => (view.value = it)}>
             {it}
